@@ -1,0 +1,37 @@
+PYTHON ?= python3
+CORES ?= 8
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: paper test test-cluster test-installed lint
+
+paper: .venv/.installed
+	.venv/bin/snakemake --cores $(CORES) --rerun-incomplete
+
+test: .venv/.tools
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+test-cluster: .venv/.tools
+	tests/one-node-slurm .venv/bin/pytest -m cluster
+
+test-installed: .venv/.tools
+	.venv/bin/pytest -m installed
+
+lint: .venv/.tools
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy src
+	.venv/bin/mypy --disable-error-code name-defined scripts benchmarks
+	.venv/bin/lint-imports --no-cache
+	.venv/bin/snakefmt --check Snakefile workflow
+	.venv/bin/snakemake --lint
+
+.venv/.installed: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info[:2] <= (3, 13) else \
+		"pacsvm needs Python 3.11 to 3.13: run make PYTHON=python3.13, for example")'
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --requirement envs/requirements.txt --editable .
+	touch $@
+
+.venv/.tools: .venv/.installed envs/requirements-dev.txt
+	.venv/bin/pip install --quiet --requirement envs/requirements-dev.txt
+	touch $@

@@ -1,0 +1,29 @@
+"""Regenerates the tables and figures of Tang, Zhao and Gong. See README.md."""
+
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+ROOT = Path(workflow.basedir)
+
+
+configfile: ROOT / "config.yaml"
+
+
+report: "workflow/report/workflow.rst"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/paper_layout.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/sampling.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/audit.smk"
+
+
+rule paper:
+    default_target: True
+    input:
+        paper_outputs(),

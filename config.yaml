@@ -1,0 +1,48 @@
+# The workflow's defaults. To change some, put them in a file of your own and pass
+# `--configfile FILE` (mappings are merged, lists are replaced), or pass `--config runs=12`.
+
+seed: 0 # every job's random stream derives from this and from what the job is
+delta: 0.05 # a bound may fail with this probability; the paper does not state its own
+draws: 125000 # per run: the paper's 50^3
+runs: 10 # per method and data set; at least 2, for the variance
+
+# The SVM. The paper names no kernel; these are LIBSVM's defaults, which give its Table I.
+kernel: rbf # rbf, linear or poly
+C: 1
+gamma: auto # a number, or auto for 1 / features
+coef0: 0 # poly only
+degree: 3 # poly only
+
+# Methods D and E propose alpha + rho (a - alpha) + sqrt(1 - rho^2) noise.
+rho: 0
+# Method E's kernel width, as a factor on the draws' covariance: scott, silverman or a number.
+bandwidth: scott
+
+# Past these, a method is not run, and its row says so.
+max_support_vectors:
+  sampling: 50 # B to E
+  density: 10 # E, whose density estimate needs exponentially many draws in the dimension
+
+# Each data set is one of
+#   rows and labels (-1 or 1)
+#   generator (blobs, twonorm, ringnorm or waveform), size and, optionally, seed
+# and may set method A's mu, which otherwise minimises the bound. For example:
+#   my blobs: {generator: blobs, size: 20, seed: 1}
+# dataset1 and dataset2 give the paper's tables; any other gets results/paper/datasets/NAME/.
+datasets:
+  dataset1: # Table I
+    rows:
+      - [0.1, 0.2, 0.7, 0.5, 0.8]
+      - [0.9, 0.4, 0.2, 0.1, 0.5]
+      - [0.6, 0.3, 0.5, 0.3, 0.3]
+    labels: [1, 1, -1]
+    mu: 1.31 # read back from the printed KL, since the paper gives no rule for it
+  dataset2: # Table II
+    rows:
+      - [0.1, 0.2, 0.7, 0.5, 0.8]
+      - [0.9, 0.4, 0.2, 0.1, 0.5]
+      - [0.1, 0.6, 0.8, 0.0, 0.4]
+      - [0.6, 0.3, 0.5, 0.4, 0.3]
+    labels: [1, 1, 1, -1]
+    mu: 1.41
+select: [] # the names of the data sets to run; empty for all

@@ -1,0 +1,16 @@
+# The jobs' environment for `snakemake --sdm conda`. Snakemake itself stays outside it, and hands
+# each job the pacsvm library that it runs on. A test keeps these in step with requirements.txt.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - arviz-stats-core=1.3.2
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - numba=0.68.0
+  - numpy=2.4.6
+  - openpyxl=3.1.5
+  - pandas=3.0.6
+  - scikit-learn=1.9.1
+  - scipy=1.17.1

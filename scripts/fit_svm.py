@@ -1,0 +1,12 @@
+"""Fit the SVM to a data set."""
+
+from pacsvm.core.synthetic import Examples
+from pacsvm.formats.cache import read_arrays, write_arrays
+from pacsvm.paper.fitting import fit_model, libsvm_kernel
+from pacsvm.pipeline.jobs import logged
+
+with logged(snakemake.log[0]):
+    params = snakemake.params
+    examples = read_arrays(snakemake.input.examples, Examples)
+    kernel = libsvm_kernel(**params.kernel, features=examples.rows.shape[1])
+    write_arrays(snakemake.output.model, fit_model(examples, kernel, params.cost, params.limit))

@@ -1,0 +1,18 @@
+"""Make one run's draws, or none if the SVM has too many support vectors."""
+
+import numpy as np
+
+from pacsvm.core.seeds import stream
+from pacsvm.formats.cache import read_arrays, write_array
+from pacsvm.paper.model import Model
+from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.pipeline.jobs import logged
+
+with logged(snakemake.log[0]):
+    params, job = snakemake.params, snakemake.wildcards
+    model = read_arrays(snakemake.input.model, Model)
+    draws = np.empty((0, len(model.weights)))
+    if len(model.weights) <= params.limit:
+        rng = stream(params.seed, "sample", job.dataset, job.method, int(job.run))
+        draws = SAMPLERS[job.method](model, params.draws, params.rho, rng)
+    write_array(snakemake.output.draws, draws)

@@ -1,0 +1,1 @@
+"""Error guarantees that a theorem covers. The proofs are in docs/certificates.md."""

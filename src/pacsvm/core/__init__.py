@@ -1,0 +1,1 @@
+"""Kernels, machines, bounds and densities. Nothing here touches a file."""

@@ -1,0 +1,29 @@
+"""Array types, and slicing into blocks that bound the memory in use."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int64]
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # a 2-D float array or a SciPy CSR array
+
+BLOCK_CELLS = 2_000_000
+
+
+def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+    """Cover ``range(count)`` with slices of about ``cells / width`` items each."""
+    size = max(1, cells // max(1, width))
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def is_sparse(matrix: object) -> bool:
+    """Recognise a SciPy sparse matrix without paying for SciPy's import."""
+    return hasattr(matrix, "tocsr")
+
+
+def dense(matrix: Matrix) -> Floats:
+    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix, dtype=np.float64)

@@ -1,0 +1,47 @@
+"""Between scikit-learn's LIBSVM and a plain kernel machine."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+
+from pacsvm.core.arrays import Floats, Matrix, dense, is_sparse
+from pacsvm.core.kernels import Kernel
+from pacsvm.core.machine import KernelMachine
+
+
+def solve(rows: Matrix, signs: Floats, **settings: Any) -> Any:
+    """A fitted ``SVC``. A caller that sets ``max_iter`` accepts an early stop."""
+    if is_sparse(rows):
+        indices, starts = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+        rows = sparse.csr_array((rows.data, indices, starts), shape=rows.shape)
+    with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        # The seed is unused, but without one scikit-learn would advance NumPy's global generator.
+        return SVC(random_state=0, **settings).fit(rows, signs)
+
+
+def kernel_settings(kernel: Kernel) -> dict[str, Any]:
+    if kernel.name == "linear":  # scikit-learn's linear kernel has no γ
+        return {"kernel": "poly", "gamma": kernel.gamma, "coef0": 0.0, "degree": 1}
+    return {
+        "kernel": kernel.name,
+        "gamma": kernel.gamma,
+        "coef0": kernel.coef0,
+        "degree": kernel.degree,
+    }
+
+
+def support_vectors(svm: Any) -> Matrix:
+    vectors = svm.support_vectors_
+    return sparse.csr_array(vectors) if is_sparse(vectors) else vectors
+
+
+def machine_of(svm: Any, kernel: Kernel) -> KernelMachine:
+    """The two-class SVM as a machine that is positive for ``classes_[1]``."""
+    weights = dense(svm.dual_coef_)[0]
+    return KernelMachine(kernel, support_vectors(svm), weights, float(svm.intercept_[0]))

@@ -1,0 +1,1 @@
+"""Everything that reads or writes a file of data, a model or a cached result."""

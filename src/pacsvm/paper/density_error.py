@@ -1,0 +1,33 @@
+"""How far method E's KL is off, on draws whose density is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pacsvm.core.density import kde_logpdf
+from pacsvm.paper.estimates import sampled_kl
+
+DIMENSIONS = range(2, 11)
+REPEATS = 3
+
+
+@dataclass(frozen=True)
+class DensityError:
+    dimension: int
+    draws: int
+    mean: float
+    spread: float  # the standard deviation over the repeats
+
+
+def density_errors(
+    draws: int, bandwidth: str | float, rng: np.random.Generator
+) -> list[DensityError]:
+    """The draws come from the prior, so the true KL is zero and the estimate is all error."""
+    errors = []
+    for dimension in DIMENSIONS:
+        samples = rng.standard_normal((REPEATS, draws, dimension))
+        kls = [sampled_kl(sample, kde_logpdf(sample, bandwidth)) for sample in samples]
+        errors.append(
+            DensityError(dimension, draws, float(np.mean(kls)), float(np.std(kls, ddof=1)))
+        )
+    return errors

@@ -1,0 +1,41 @@
+"""How well a method's chains mix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Mixing:
+    """The worst case over the weights. Methods that were not run have no numbers."""
+
+    dataset: str
+    method: str
+    acceptance_rate: float | None = None
+    ess: float | None = None
+    rhat: float | None = None
+
+
+def diagnose(dataset: str, method: str, runs: Sequence[Floats]) -> Mixing:
+    """Effective sample size of the mean and split R-hat, across all runs."""
+    from arviz_stats.base import array_stats  # a second to import, and the figures do not need it
+
+    if not len(runs[0]):
+        return Mixing(dataset, method)
+    sizes, rhats = [], []
+    for weight in range(runs[0].shape[1]):
+        chains = np.stack([run[:, weight] for run in runs])
+        sizes.append(float(array_stats.ess(chains, method="mean")))
+        rhats.append(float(array_stats.rhat(chains, method="split")))
+    moved = np.mean([np.mean(run[1:, 0] != run[:-1, 0]) for run in runs])
+    return Mixing(dataset, method, float(moved), min(sizes), max(rhats))
+
+
+def autocorrelation(series: Floats, lags: int) -> Floats:
+    centred = series - series.mean()
+    products = [centred[lag:] @ centred[: len(centred) - lag] for lag in range(lags + 1)]
+    correlations: Floats = np.array(products) / products[0]
+    return correlations

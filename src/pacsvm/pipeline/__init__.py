@@ -1,0 +1,1 @@
+"""What the Snakefile, its scripts and the command share."""

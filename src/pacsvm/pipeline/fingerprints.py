@@ -1,0 +1,52 @@
+"""Which library files a script runs, so that editing one reruns exactly the rules that use it."""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1]
+
+
+@cache
+def fingerprint(script: Path) -> str:
+    """A hash of the library code behind a script. Moving or reinstalling the code keeps it."""
+    digest = hashlib.sha256()
+    for path in sorted(library_files(script)):
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:16]
+
+
+def library_files(script: Path) -> set[Path]:
+    """The modules that it imports, directly or not, and the templates named after them."""
+    modules: set[Path] = set()
+    pending = [script]
+    while pending:
+        found = _imported_files(pending.pop()) - modules
+        modules |= found
+        pending += found
+    return {path for module in modules for path in module.parent.glob(f"{module.stem}.*")}
+
+
+@cache
+def _imported_files(source: Path) -> frozenset[Path]:
+    candidates = []
+    for name in _imported_names(ast.parse(source.read_bytes())):
+        top, *parts = name.split(".")
+        if top == PACKAGE.name:
+            for depth in range(len(parts) + 1):
+                location = PACKAGE.joinpath(*parts[:depth])
+                candidates += [location / "__init__.py", location.with_suffix(".py")]
+    return frozenset(path for path in candidates if path.is_file())
+
+
+def _imported_names(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            if not isinstance(child, ast.expr):
+                yield from _imported_names(child)

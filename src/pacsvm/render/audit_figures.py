@@ -1,0 +1,69 @@
+"""The audit's pictures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from pacsvm.paper.audit import Case
+from pacsvm.paper.density_error import DensityError
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
+
+
+def comparison_figure(cases: Sequence[Case]) -> Figure:
+    figure = new_figure(4.6)
+    axes = figure.subplots(2, len(cases), squeeze=False)
+    for (kl_axes, bound_axes), case in zip(axes.T, cases, strict=True):
+        methods, rows = list(case.rows), case.rows.values()
+        places = np.arange(len(methods))
+        printed = {"marker": "o", "color": "black", "fillstyle": "none", "markersize": 8, "ls": ""}
+        kl_axes.plot(places, [case.printed_value(method, "kl") for method in methods], **printed)
+        kl_axes.plot(places, [row.kl for row in rows], "o", color=BLUE, markersize=4)
+        kl_axes.margins(y=0.1)
+        kl_axes.set(title=f"Table {case.printed['bounds_table']}", ylabel="KL")
+        floors = [case.floor(method, 1.0) for method in methods]
+        values = [case.printed_value(method, "qd") for method in methods]
+        bound_axes.plot(places, values, label="printed", **printed)
+        paper, theorem = [row.qd_paper for row in rows], [row.qd_theorem for row in rows]
+        bound_axes.plot(places, theorem, "s", color=GREEN, ms=6, label="ours, as Theorem 1 states")
+        bound_axes.plot(places, paper, "o", color=BLUE, ms=4, label="ours, the paper's convention")
+        bound_axes.bar(
+            places, floors, 1, color=RED, alpha=0.2, label="impossible at the printed KL, for any δ"
+        )
+        bound_axes.set(ylabel="Q_D", xlabel="method", ylim=(0.25, 1.03))
+        for panel in (kl_axes, bound_axes):
+            panel.set_xticks(places, methods)
+            panel.set_xlim(-0.5, len(methods) - 0.5)
+    figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return figure
+
+
+def drift_figure(cases: Sequence[Case]) -> Figure:
+    figure = new_figure(2.6, width=4.6)
+    axes = figure.subplots()
+    for number, (case, colour) in enumerate(zip(cases, (BLUE, ORANGE), strict=True), 1):
+        steps, distances = case.evidence.walk_steps, case.evidence.walk_distances
+        axes.loglog(steps, distances, color=colour, linewidth=1, label=f"data set {number}")
+    axes.loglog(steps, np.sqrt(steps), "--", color=GREY, linewidth=0.8, label="√steps")
+    axes.set(xlabel="steps", ylabel="distance from the SVM's weights")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+        axis.set_minor_formatter("")
+    axes.legend()
+    return figure
+
+
+def density_error_figure(errors: Sequence[DensityError]) -> Figure:
+    figure = new_figure(2.6, width=4.6)
+    axes = figure.subplots()
+    dimensions, means = [error.dimension for error in errors], [error.mean for error in errors]
+    axes.errorbar(dimensions, means, [error.spread for error in errors], fmt="o-", color=BLUE, ms=4)
+    for dimension, mean in zip(dimensions, means, strict=True):
+        axes.annotate(
+            f"{mean:.2f}", (dimension, mean), (-4, 6), textcoords="offset points", ha="center"
+        )
+    axes.set(xlabel="dimension (support vectors)", ylabel="estimated KL − true KL (nats)")
+    axes.set_xticks(dimensions)
+    axes.margins(0.08, 0.12)
+    return figure

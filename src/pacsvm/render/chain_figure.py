@@ -1,0 +1,56 @@
+"""Figures I and II: trace, autocorrelation and histogram for each weight."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from pacsvm.core.arrays import Floats
+from pacsvm.paper.diagnostics import autocorrelation
+from pacsvm.paper.estimates import normal_logpdf
+from pacsvm.render.figures import BLUE, RED, new_figure
+
+SHOWN_WEIGHTS, LAGS, TRACE_BINS = 10, 20, 700
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def chain_figure(draws: Floats, weights: Floats) -> Figure:
+    title = f"Refined MCMC sampling for {len(weights)} support vectors"
+    if not len(draws):
+        figure = new_figure(0.8)
+        figure.text(0.5, 0.5, f"{title}: not run, as they exceed the limit", ha="center")
+        return figure
+    shown = min(len(weights), SHOWN_WEIGHTS)
+    figure = new_figure(1.15 * shown + 0.9)
+    figure.suptitle(title if shown == len(weights) else f"{title} (the first {shown})")
+    axes = figure.subplots(shown, 3, sharex="col", squeeze=False, width_ratios=[2, 1.1, 1.4])
+    for number, (trace, lags, histogram) in enumerate(axes):
+        series, weight = np.array(draws[:, number]), weights[number]
+        trace.plot(*_extremes(series), color=BLUE, linewidth=0.3)
+        trace.axhline(weight, color=RED, linewidth=0.9, label="SVM weight α")
+        trace.set_ylabel(f"weight a{number + 1}".translate(_SUBSCRIPTS))
+        lags.bar(range(LAGS + 1), autocorrelation(series, LAGS), width=0.6, color=BLUE)
+        lags.axhline(0, color="black", linewidth=0.5)
+        lags.set_ylabel("correlation")
+        counts, edges = np.histogram(series, bins=60)
+        histogram.stairs(counts, edges, fill=True, color=BLUE, alpha=0.6)
+        normal = np.exp(normal_logpdf(edges[:, None], weight)) * len(series) * (edges[1] - edges[0])
+        histogram.plot(edges, normal, "k--", linewidth=0.8, label="N(α, 1), without feedback")
+        histogram.axvline(weight, color=RED, linewidth=0.9)
+        histogram.set_ylabel("draws")
+    labels = [("Trace", "draw"), ("Autocorrelation", "lag"), ("Histogram", "weight")]
+    for column, (heading, unit) in zip(axes.T, labels, strict=True):
+        column[0].set_title(heading)
+        column[-1].set_xlabel(unit)
+    axes[0, 0].set_xlim(0, len(draws))
+    axes[0, 0].xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 4, 5, 10]))
+    axes[0, 0].xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    handles = [axes[0, 0].lines[1], axes[0, 2].lines[0]]
+    figure.legend(handles=handles, loc="outside lower center", ncols=2)
+    return figure
+
+
+def _extremes(series: Floats) -> tuple[Floats, Floats]:
+    """The lowest and highest draw of each short stretch: in print, the same line as all draws."""
+    starts = np.unique(np.linspace(0, len(series) - 1, TRACE_BINS).astype(int))
+    pairs = [np.minimum.reduceat(series, starts), np.maximum.reduceat(series, starts)]
+    return np.repeat(starts, 2).astype(float), np.column_stack(pairs).ravel()

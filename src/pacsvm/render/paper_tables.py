@@ -1,0 +1,97 @@
+"""Tables I–IV in the paper's layout, and the chains' diagnostics."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, fields
+
+from pacsvm.core.bounds import round_up
+from pacsvm.paper.diagnostics import Mixing
+from pacsvm.paper.estimates import Row
+from pacsvm.paper.model import Model
+from pacsvm.render.tables import Table
+
+SHOWN_VECTORS, SHOWN_FEATURES = 50, 8
+
+
+def support_table(model: Model, name: str) -> Table:
+    pairs = list(zip(model.support.tolist(), model.weights.tolist(), strict=True))
+    count, features = model.support.shape
+    notes = [f"The intercept is {model.intercept:.6f}."]
+    if count > SHOWN_VECTORS or features > SHOWN_FEATURES:
+        notes.append(
+            f"At most {SHOWN_VECTORS} vectors and {SHOWN_FEATURES} features are shown. "
+            "The CSV file has them all."
+        )
+    return Table(
+        caption=f"{name} with {count} support vectors",
+        columns=["label", *(f"x{number + 1}" for number in range(features)), "weight"],
+        records=[[1 if weight > 0 else -1, *vector, weight] for vector, weight in pairs],
+        header=["Labels", "Support Vector", "Weight"],
+        cells=[
+            [
+                "+1" if weight > 0 else "-1",
+                " ".join(f"{value:.4g}" for value in vector[:SHOWN_FEATURES]),
+                f"{weight:.7f}",
+            ]
+            for vector, weight in pairs[:SHOWN_VECTORS]
+        ],
+        notes=notes,
+    )
+
+
+def bounds_table(
+    rows: Sequence[Row], model: Model, name: str, *, draws: int, runs: int, delta: float
+) -> Table:
+    columns = [field.name for field in fields(Row)]
+    if not any(row.note for row in rows):
+        columns.remove("note")
+    return Table(
+        caption=f"PAC-Bayes bounds with {len(model.weights)} support vectors ({name})",
+        columns=columns,
+        records=[[getattr(row, column) for column in columns] for row in rows],
+        header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²"],
+        cells=[_bound_cells(row) for row in rows],
+        notes=[
+            f"The value after ± is the variance over {runs} runs. δ = {delta:g}. "
+            "Q_D is rounded up.",
+            f"¹ The paper's apparent convention: for B–E, eq. (2) with the {draws:,} draws in the "
+            "place of m. No theorem covers this.",
+            f"² Eq. (2) with the m = {len(model.signs):,} training rows, as Theorem 1 states it. "
+            "B–E remain estimates: their prior depends on the data and their KL is sampled.",
+            *(f"Row {row.method} is empty: {row.note}." for row in rows if row.note),
+        ],
+    )
+
+
+def _bound_cells(row: Row) -> list[str]:
+    if row.kl is None or row.qd_paper is None or row.qd_theorem is None:
+        return [row.method, "too many support vectors", "", "", ""]
+
+    def spread(variance: float | None) -> str:
+        return "" if variance is None else f" ± {variance:.1e}"
+
+    return [
+        row.method,
+        f"{row.kl:.5f}{spread(row.kl_var)}",
+        f"{row.qs:.5f}",
+        round_up(row.qd_paper, 5) + spread(row.qd_paper_var),
+        round_up(row.qd_theorem, 5) + spread(row.qd_theorem_var),
+    ]
+
+
+def mixing_table(records: Sequence[Mixing], *, draws: int, runs: int) -> Table:
+    def numbers(record: Mixing) -> list[str]:
+        if record.ess is None:
+            return ["too many support vectors", "", ""]
+        return [f"{record.acceptance_rate:.3f}", f"{record.ess:,.0f}", f"{record.rhat:.4f}"]
+
+    return Table(
+        caption="Mixing of the chains",
+        columns=[field.name for field in fields(Mixing)],
+        records=[astuple(record) for record in records],
+        header=["data set", "method", "acceptance rate", "effective sample size", "R-hat"],
+        cells=[[record.dataset, record.method, *numbers(record)] for record in records],
+        notes=[
+            f"Across {runs} runs of {draws:,} draws. The effective sample size (of the mean) and "
+            "the split R-hat are those of the worst weight."
+        ],
+    )

@@ -1,0 +1,124 @@
+"""One table as CSV, Markdown and LaTeX. Whatever its cells hold stays text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pacsvm.formats.atomic import PathLike, write_text
+
+Value = str | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """``columns`` and ``records`` go to the CSV in full precision; the rest is for readers."""
+
+    caption: str
+    columns: Sequence[str]
+    records: Sequence[Sequence[Value]]
+    header: Sequence[str]
+    cells: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+
+
+def write_table(table: Table, paths: Iterable[PathLike]) -> None:
+    writers = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
+    for path in paths:
+        write_text(path, writers[Path(path).suffix](table))
+
+
+def as_csv(table: Table) -> str:
+    out = io.StringIO()
+    rows = [[_csv_value(value) for value in row] for row in [table.columns, *table.records]]
+    csv.writer(out, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+def _csv_value(value: Value) -> Value:
+    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    if isinstance(value, str) and re.match(r"\s*[-+=@]|[\t\r]", value):
+        return f"'{value}"
+    return value
+
+
+def markdown_text(text: str) -> str:
+    text = " ".join(text.split())
+    text = re.sub(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def markdown_grid(header: Sequence[str], cells: Iterable[Sequence[str]]) -> str:
+    lines = ["| " + " | ".join(map(markdown_text, row)) + " |" for row in [header, *cells]]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def as_markdown(table: Table) -> str:
+    parts = [f"**{markdown_text(table.caption)}**", markdown_grid(table.header, table.cells)]
+    return "\n\n".join([*parts, *map(markdown_text, table.notes)]) + "\n"
+
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{character: "{" + character + "}" for character in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+    "|": "$|$",
+    "±": r"$\pm$",
+    "≤": r"$\le$",
+    "×": r"$\times$",
+    "−": "$-$",
+    "–": "--",
+    "δ": r"$\delta$",
+    "¹": "$^1$",
+    "²": "$^2$",
+    "Q_D": "$Q_D$",
+    "Q_S": "$Q_S$",
+}
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0308"
+
+
+def latex_text(text: str) -> str:
+    def translate(match: re.Match[str]) -> str:
+        piece = match[0]
+        if piece in _LATEX or (piece.isascii() and piece.isprintable()):
+            return _LATEX.get(piece, piece)
+        base, *marks = unicodedata.normalize("NFD", piece)
+        if ord(piece) < 256 and base.isascii() and marks and marks[0] in _ACCENTS:
+            return piece
+        return f"(U+{ord(piece):04X})"  # pdfLaTeX has no glyph for it
+
+    return re.sub(r"\bQ_[DS]\b|.", translate, " ".join(text.split()))
+
+
+def as_latex(table: Table) -> str:
+    header, *body = [
+        " & ".join(map(latex_text, row)) + r" \\" for row in [table.header, *table.cells]
+    ]
+    lines = [
+        r"% Compiles by itself, or through \input in a document that loads booktabs and graphicx.",
+        r"\def\pacsvmend{}",
+        r"\expandafter\ifx\csname @nodocument\endcsname\relax\else",
+        r"\documentclass{article}\usepackage{booktabs,graphicx}\def\pacsvmend{\end{document}}",
+        r"\begin{document}\fi",
+        r"\begin{table}[htbp]\centering\small",
+        rf"\caption{{{latex_text(table.caption)}}}\smallskip",
+        rf"\sbox0{{\begin{{tabular}}{{{'l' * len(table.header)}}}",
+        *[r"\toprule", header, r"\midrule", *body, r"\bottomrule"],
+        r"\end{tabular}}",
+        r"\ifdim\wd0>\linewidth\ifdefined\resizebox",
+        r"\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0",
+        *(
+            rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {latex_text(note)}}}"
+            for note in table.notes
+        ),
+        r"\end{table}",
+        r"\pacsvmend",
+    ]
+    return "\n".join(lines) + "\n"

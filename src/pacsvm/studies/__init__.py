@@ -1,0 +1,1 @@
+"""The experiments that show how valid and how tight the certificates are."""

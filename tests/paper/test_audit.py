@@ -1,0 +1,42 @@
+import json
+from dataclasses import replace
+
+import pytest
+from support import ROOT, paper_model
+
+from pacsvm.paper.audit import AGREES, DIFFERS, IMPOSSIBLE, INPUT, Case, audit
+from pacsvm.paper.estimates import Row
+
+
+@pytest.fixture
+def case():
+    printed = json.loads((ROOT / "workflow" / "printed.json").read_text())["dataset2"]
+    rows = {method: Row(method, 0.7128, 1e-5, 0.39, 0.397, 3e-7, 0.96, 1e-8) for method in "BCDE"}
+    rows["A"] = Row("A", kl=1.41**2 / 2, qd_paper=0.95147)
+    return Case(printed, paper_model("dataset2"), dict(sorted(rows.items())), None, 10, True)
+
+
+def verdicts(case):
+    return {cell.name: cell.verdict for cell in audit(case)}
+
+
+def test_every_printed_cell_gets_a_verdict(case):
+    found = verdicts(case)
+    assert len(found) == 4 * 3 + 2 + 4 * 4
+    expected = {"A: KL": INPUT, "A: Q_D": DIFFERS, "B: KL": AGREES, "E: KL": DIFFERS}
+    expected |= {"B: Q_D": IMPOSSIBLE, "weight 1": DIFFERS, "weight 4": AGREES, "label 1": INPUT}
+    assert expected.items() <= found.items()
+
+
+def test_verdicts_follow_the_printed_numbers(case):
+    case.printed["bounds"]["B"] |= {"qd": "0.9", "kl": "0.75", "kl_var": "1e-9"}
+    case.printed["bounds"]["A"] |= {"qd": "0.95", "kl": "0.50000"}
+    found = verdicts(case)
+    assert [found[name] for name in ("B: Q_D", "B: KL", "B: KL variance", "A: KL")] == [DIFFERS] * 4
+    assert found["A: Q_D"] == AGREES
+
+
+def test_verdicts_follow_the_regenerated_numbers(case):
+    rows = {**case.rows, "E": replace(case.rows["E"], kl=0.786)}
+    assert verdicts(replace(case, rows=rows))["E: KL"] == AGREES
+    assert verdicts(replace(case, model=paper_model("dataset1")))["row 1"] == DIFFERS

@@ -1,0 +1,80 @@
+"""Against values computed independently, in closed form or by long importance sampling."""
+
+import numpy as np
+import pytest
+from support import paper_model
+
+from pacsvm.core.density import kde_logpdf
+from pacsvm.paper.diagnostics import diagnose
+from pacsvm.paper.estimates import sampled_kl, sampled_row
+from pacsvm.paper.evidence import gather_evidence
+from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.traditional import traditional_row
+
+
+@pytest.mark.parametrize(
+    ("name", "weights", "intercept"),
+    [
+        ("dataset1", [0.360298, 0.639702, -1], 1.023174),
+        ("dataset2", [0.300469, 0.562658, 0.136873, -1], 1.027317),
+    ],
+)
+def test_svm(name, weights, intercept):
+    model = paper_model(name)
+    assert [*model.weights, model.intercept] == pytest.approx([*weights, intercept], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "mu", "expected", "best"),
+    [
+        ("dataset1", 1.31, (0.85805, 0.39199, 0.98097), 0.98000),
+        ("dataset2", 1.41, (0.99405, 0.33262, 0.95147), 0.95135),
+    ],
+)
+def test_method_a(name, mu, expected, best):
+    row = traditional_row(paper_model(name), mu, 0.05)
+    assert (row.kl, row.qs, row.qd_paper) == pytest.approx(expected, abs=1e-5)
+    assert traditional_row(paper_model(name), None, 0.05).qd_theorem == pytest.approx(
+        best, abs=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "methods", "expected"),
+    [
+        ("dataset1", "BC", (0.76952, 0.41436, 0.42213, 0.98307)),
+        ("dataset2", "BC", (0.71280, 0.38965, 0.39733, 0.96116)),
+        ("dataset1", "D", (0.7726, 0.3773, 0.3849, 0.9779)),
+        ("dataset2", "D", (0.7127, 0.3097, 0.3170, 0.9388)),
+    ],
+)
+def test_sampled_methods(name, methods, expected):
+    model, rng = paper_model(name), np.random.default_rng(0)
+    for method in methods:
+        runs = [(SAMPLERS[method](model, 50**3, 0.0, rng), None) for _ in range(10)]
+        row = sampled_row(method, model, runs, 0.05)
+        variances = np.array([row.kl_var, row.qd_paper_var, row.qd_paper_var, row.qd_theorem_var])
+        found = np.array([row.kl, row.qs, row.qd_paper, row.qd_theorem])
+        assert np.all(np.abs(found - expected) < 4 * np.sqrt(variances / 10) + 1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "estimated", "true"), [("dataset1", 0.827, 0.808), ("dataset2", 0.858, 0.790)]
+)
+def test_the_refined_chains_kl(name, estimated, true):
+    model, rng = paper_model(name), np.random.default_rng(0)
+    draws = SAMPLERS["E"](model, 50**3, 0.0, rng)
+    assert sampled_kl(draws, kde_logpdf(draws)) == pytest.approx(estimated, abs=0.02)
+    evidence = gather_evidence(model, 50_000, rng)
+    assert evidence.true_kl == pytest.approx(true, abs=4 * evidence.true_kl_error + 1e-3)
+    assert evidence.walk_distances[-1] > 50
+
+
+def test_diagnostics_tell_good_chains_from_bad():
+    runs = list(np.random.default_rng(0).standard_normal((4, 2000, 2)))
+    good = diagnose("data", "C", runs)
+    assert (good.acceptance_rate, good.ess, good.rhat) == pytest.approx((1, 8000, 1), rel=0.2)
+    assert good.rhat < 1.01
+    sticky = diagnose("data", "C", [np.repeat(run[:500], 4, axis=0) for run in runs])
+    assert (sticky.acceptance_rate, sticky.ess) == pytest.approx((0.25, 2000), rel=0.2)
+    assert diagnose("data", "C", [runs[0] + [0, 3], *runs[1:]]).rhat > 1.3

@@ -1,0 +1,58 @@
+"""One harness holds every sampler to its stationary law."""
+
+import numpy as np
+import pytest
+from support import paper_model
+
+from pacsvm.paper import samplers
+from pacsvm.paper.samplers import SAMPLERS
+
+MODEL = paper_model("dataset2")
+
+
+def accuracy(draws):
+    return np.mean(MODEL.signs * (draws @ MODEL.gram.T + MODEL.intercept) > 0, axis=1)
+
+
+def flat(draws):
+    return np.ones(len(draws))
+
+
+TILTS = {"B": flat, "C": flat, "D": accuracy, "E": accuracy}  # each law is tilt × N(α, I)
+
+
+def statistics(draws):
+    offsets = draws - MODEL.weights
+    products = offsets[:, :, None] * offsets[:, None, :]
+    return np.column_stack(
+        [offsets, products.reshape(len(draws), -1), np.abs(offsets) > 2, accuracy(draws)]
+    )
+
+
+def largest_z_score(draws, tilt):
+    """Batch means of the draws against importance sampling of the law."""
+    reference = MODEL.weights + np.random.default_rng(1).standard_normal((40, 10_000, 4))
+    expected = np.array([np.average(statistics(b), axis=0, weights=tilt(b)) for b in reference])
+    found = np.array([statistics(batch).mean(axis=0) for batch in np.split(draws, 40)])
+    error = np.sqrt((expected.var(axis=0, ddof=1) + found.var(axis=0, ddof=1)) / 40)
+    return np.max(np.abs(found.mean(axis=0) - expected.mean(axis=0)) / error)
+
+
+@pytest.mark.parametrize("rho", [0.0, 0.7, -0.4])
+@pytest.mark.parametrize("method", SAMPLERS)
+def test_sampler_has_its_stationary_law(method, rho):
+    draws = SAMPLERS[method](MODEL, 80_000, rho, np.random.default_rng(0))
+    assert draws.shape == (80_000, 4)
+    assert largest_z_score(draws, TILTS[method]) < 4.5
+
+
+@pytest.mark.parametrize(("method", "wrong_tilt"), [("C", accuracy), ("D", flat)])
+def test_the_harness_notices_a_wrong_law(method, wrong_tilt):
+    draws = SAMPLERS[method](MODEL, 80_000, 0.0, np.random.default_rng(0))
+    assert largest_z_score(draws, wrong_tilt) > 8
+
+
+def test_the_shortcut_at_rho_zero_is_the_same_chain():
+    rng = np.random.default_rng(3)
+    slow = samplers.accuracy_chain(MODEL, 0.0, rng.standard_normal((5000, 4)), rng.random(5000))
+    assert np.array_equal(samplers.refined(MODEL, 5000, 0.0, np.random.default_rng(3)), slow)

@@ -1,0 +1,73 @@
+"""What several test files share."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from pacsvm.core.synthetic import Examples
+from pacsvm.paper.fitting import fit_model, libsvm_kernel
+
+ROOT = Path(__file__).parents[1]
+DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
+SMALL = {"draws": 2000, "runs": 2}
+
+
+def needs(program):
+    """Skip where a program is missing, except in CI, which installs it."""
+    absent = shutil.which(program) is None and not os.environ.get("CI")
+    return pytest.mark.skipif(absent, reason=f"{program} is not installed")
+
+
+def paper_model(name):
+    source = DEFAULTS["datasets"][name]
+    examples = Examples(np.array(source["rows"], float), np.array(source["labels"], float))
+    return fit_model(examples, libsvm_kernel("rbf", "auto", 0, 3, 5), 1.0, 50)
+
+
+def snakemake_command(folder, config, *arguments):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "mine.yaml").write_text(json.dumps(config))
+    options = ["--configfile", "mine.yaml", "--snakefile", str(ROOT / "Snakefile")]
+    return [sys.executable, "-m", "snakemake", *arguments, *options]
+
+
+def run(command, folder, check=True, **environment):
+    """The finished process, with standard error merged into its ``stdout``."""
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        timeout=1500,
+    )
+    assert not check or done.returncode == 0, done.stdout[-6000:]
+    return done
+
+
+def snakemake(folder, config, *arguments, cores=2, **options):
+    command = snakemake_command(folder, config, *arguments, "--cores", str(cores))
+    return run(command, folder, **options)
+
+
+def planned(folder, config, *arguments, **environment):
+    """How many jobs of each rule a run would start."""
+    output = snakemake(folder, config, *arguments, "--dry-run", **environment).stdout
+    return Counter(re.findall(r"^\s*(?:local)?rule (\w+):", output, re.MULTILINE))
+
+
+def tables(folder, study="paper"):
+    top = folder / "results" / study
+    found = [path for path in top.rglob("*") if path.suffix in {".csv", ".md", ".tex"}]
+    assert found
+    return {str(path.relative_to(top)): path.read_text() for path in found}

@@ -1,0 +1,47 @@
+"""The validated configuration, code fingerprints and resources, shared by all rules."""
+
+import math
+import re
+
+from snakemake.exceptions import WorkflowError
+
+from pacsvm.config import parse_config
+from pacsvm.pipeline.fingerprints import fingerprint
+
+try:
+    CONFIG = parse_config(config)
+except ValueError as error:
+    raise WorkflowError(str(error)) from None
+
+ENVIRONMENT = str(ROOT / "envs" / "pacsvm.yaml")
+TABLE = (".csv", ".md", ".tex")
+
+
+def library_code(script):
+    """A param that changes with any library file that the script imports."""
+    return lambda wildcards: fingerprint(ROOT / "scripts" / f"{script}.py")
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def table_files(stem, caption, category):
+    """A table's three files, of which Snakemake's report shows the CSV."""
+    shown = report(f"{stem}.csv", caption=f"../report/{caption}.rst", category=category)
+    return [shown, f"{stem}.md", f"{stem}.tex"]
+
+
+def figure_files(stem, caption, category):
+    shown = report(f"{stem}.png", caption=f"../report/{caption}.rst", category=category)
+    return [shown, f"{stem}.pdf"]
+
+
+def megabytes(fixed, scaled=lambda wildcards: 0):
+    """The measured peak memory, with half as much again to spare; more on each retry."""
+    return lambda wildcards, attempt: math.ceil(1.5 * attempt * (fixed + scaled(wildcards)))
+
+
+def minutes(seconds=lambda wildcards: 0):
+    """A minute to start, and four times the measured seconds; more on each retry."""
+    return lambda wildcards, attempt: attempt * math.ceil(1 + 4 * seconds(wildcards) / 60)
