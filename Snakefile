@@ -1,4 +1,4 @@
-"""Regenerates the tables and figures of Tang, Zhao and Gong. See README.md."""
+# Regenerates the tables and figures of Tang, Zhao and Gong. See README.md.
 
 from pathlib import Path
 

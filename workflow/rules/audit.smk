@@ -1,4 +1,4 @@
-"""The comparison with the printed tables, and its side experiments."""
+# The comparison with the printed tables, and its side experiments.
 
 
 rule gather_evidence:
@@ -51,16 +51,24 @@ rule measure_density_error:
 rule write_audit:
     """Every printed cell beside the regenerated one."""
     input:
+        **{name: expand(ROW, dataset=name, method=METHODS) for name in PRINTED},
         printed=ROOT / "workflow" / "printed.json",
         models=expand(MODEL, dataset=PRINTED),
         evidence=expand(f"{CACHE}/evidence.npz", dataset=PRINTED),
         errors="results/cache/audit/density_errors.json",
-        **{name: expand(ROW, dataset=name, method=METHODS) for name in PRINTED},
     output:
         page=report("results/paper/audit.md", caption="../report/audit_page.rst", category="Audit"),
-        comparison=report("results/paper/audit.png", caption="../report/audit.rst", category="Audit"),
-        drift=report("results/paper/audit_drift.png", caption="../report/audit_drift.rst", category="Audit"),
-        density_error=report("results/paper/audit_kde_error.png", caption="../report/audit_kde_error.rst", category="Audit"),
+        comparison=report(
+            "results/paper/audit.png", caption="../report/audit.rst", category="Audit"
+        ),
+        drift=report(
+            "results/paper/audit_drift.png", caption="../report/audit_drift.rst", category="Audit"
+        ),
+        density_error=report(
+            "results/paper/audit_kde_error.png",
+            caption="../report/audit_kde_error.rst",
+            category="Audit",
+        ),
     log:
         "results/logs/write_audit.log",
     group:

@@ -1,4 +1,4 @@
-"""The validated configuration, code fingerprints and resources, shared by all rules."""
+# The validated configuration, code fingerprints and resources, shared by all rules.
 
 import math
 import re

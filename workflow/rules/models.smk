@@ -1,4 +1,4 @@
-"""From a data set's definition to its fitted SVM."""
+# From a data set's definition to its fitted SVM.
 
 
 rule generate_dataset:

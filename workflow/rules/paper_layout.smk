@@ -1,4 +1,4 @@
-"""Where the paper's study puts its files, and how large its jobs are."""
+# Where the paper's study puts its files, and how large its jobs are.
 
 CACHE = "results/cache/paper/{dataset}"
 MODEL = f"{CACHE}/model.npz"
@@ -9,8 +9,18 @@ ROW = f"{CACHE}/{{method}}/row.json"
 METHODS, CHAINS = list("ABCDE"), list("CDE")
 RUNS = range(1, CONFIG.runs + 1)
 PRINTED = {
-    "dataset1": {"title": "Data set 1", "support_vectors": "table1", "bounds": "table3", "chain": "figure1"},
-    "dataset2": {"title": "Data set 2", "support_vectors": "table2", "bounds": "table4", "chain": "figure2"},
+    "dataset1": {
+        "title": "Data set 1",
+        "support_vectors": "table1",
+        "bounds": "table3",
+        "chain": "figure1",
+    },
+    "dataset2": {
+        "title": "Data set 2",
+        "support_vectors": "table2",
+        "bounds": "table4",
+        "chain": "figure2",
+    },
 }
 
 
@@ -32,9 +42,7 @@ def behind_stem(kind, pattern, **values):
 
 
 def title(kind):
-    titles = {
-        stem: PRINTED.get(name, {}).get("title", name) for stem, name in stems(kind).items()
-    }
+    titles = {stem: PRINTED.get(name, {}).get("title", name) for stem, name in stems(kind).items()}
     return lambda wildcards: titles[wildcards.stem]
 
 

@@ -1,4 +1,4 @@
-"""From the SVM to one row of the table for each method."""
+# From the SVM to one row of the table for each method.
 
 
 rule sample_weights:
@@ -55,7 +55,9 @@ rule compute_bound:
     input:
         model=MODEL,
         draws=expand(DRAWS, run=RUNS, allow_missing=True),
-        densities=lambda wildcards: expand(DENSITY, run=RUNS, **wildcards) if wildcards.method == "E" else [],
+        densities=lambda wildcards: (
+            expand(DENSITY, run=RUNS, **wildcards) if wildcards.method == "E" else []
+        ),
     output:
         row=ROW,
     log:
@@ -116,7 +118,9 @@ rule diagnose_chains:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(130, lambda wildcards: run_megabytes(wildcards) + 1e-4 * CONFIG.runs * CONFIG.draws),
+        mem_mb=megabytes(
+            130, lambda wildcards: run_megabytes(wildcards) + 1e-4 * CONFIG.runs * CONFIG.draws
+        ),
         runtime=minutes(lambda wildcards: 0.1 * CONFIG.runs * run_megabytes(wildcards)),
     params:
         code=library_code("diagnose_chains"),

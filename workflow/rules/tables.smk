@@ -1,4 +1,4 @@
-"""The paper's tables and figures, for its data sets and any other."""
+# The paper's tables and figures, for its data sets and any other.
 
 
 rule tabulate_support_vectors:
