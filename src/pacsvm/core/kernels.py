@@ -11,7 +11,10 @@ KERNEL_NAMES = ("rbf", "linear", "poly")
 
 @dataclass(frozen=True)
 class Kernel:
-    """exp(−γ|x − z|²), γ·x·z or (γ·x·z + coef0)^degree."""
+    """exp(−γ|x − z|²), γ·x·z or (γ·x·z + coef0)^degree.
+
+    An imported model may also have LIBSVM's sigmoid, which is not positive semi-definite.
+    """
 
     name: str
     gamma: float = 1.0
@@ -40,14 +43,9 @@ class Kernel:
     def _of_products(self, products: Floats) -> Floats:
         if self.name == "linear":
             return self.gamma * products
+        if self.name == "sigmoid":
+            return np.tanh(self.gamma * products + self.coef0)
         return (self.gamma * products + self.coef0) ** self.degree
-
-    def __str__(self) -> str:
-        if self.name == "linear":
-            return "linear"
-        if self.name == "rbf":
-            return f"RBF, γ = {self.gamma:.4g}"
-        return f"polynomial, degree {self.degree}, γ = {self.gamma:.4g}, coef0 = {self.coef0:g}"
 
 
 def _squared_norms(rows: Matrix) -> Floats:

@@ -1,6 +1,7 @@
 """Between scikit-learn's LIBSVM and a plain kernel machine."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,15 +26,14 @@ def solve(rows: Matrix, signs: Floats, **settings: Any) -> Any:
         return SVC(random_state=0, **settings).fit(rows, signs)
 
 
-def kernel_settings(kernel: Kernel) -> dict[str, Any]:
-    if kernel.name == "linear":  # scikit-learn's linear kernel has no γ
-        return {"kernel": "poly", "gamma": kernel.gamma, "coef0": 0.0, "degree": 1}
-    return {
-        "kernel": kernel.name,
-        "gamma": kernel.gamma,
-        "coef0": kernel.coef0,
-        "degree": kernel.degree,
-    }
+def fit_machine(rows: Matrix, signs: Floats, kernel: Kernel, **settings: Any) -> KernelMachine:
+    """The SVM for these rows, with its support vectors in the rows' order."""
+    # scikit-learn's linear kernel has no γ, so it is fitted as a polynomial.
+    shape = replace(kernel, name="poly", coef0=0.0, degree=1) if kernel.name == "linear" else kernel
+    settings |= {"gamma": shape.gamma, "coef0": shape.coef0, "degree": shape.degree}
+    svm = solve(rows, signs, kernel=shape.name, **settings)
+    machine, order = machine_of(svm, kernel), np.argsort(svm.support_)
+    return replace(machine, support=machine.support[order], weights=machine.weights[order])
 
 
 def support_vectors(svm: Any) -> Matrix:

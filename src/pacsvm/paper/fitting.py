@@ -1,12 +1,8 @@
 """Algorithm 2, line 1: train the SVM."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from pacsvm.core.kernels import Kernel
 from pacsvm.core.margins import normalised_margins
-from pacsvm.core.solver import kernel_settings, machine_of, solve
+from pacsvm.core.solver import fit_machine
 from pacsvm.core.synthetic import Examples
 from pacsvm.paper.model import Model
 
@@ -24,10 +20,8 @@ def fit_model(examples: Examples, kernel: Kernel, cost: float, most_sampled: int
     rows, signs = examples.rows, examples.signs
     if len(set(signs)) < 2:
         raise ValueError(f"all {len(signs)} rows of the data set are of one class")
-    svm = solve(rows, signs, C=cost, tol=1e-10, **kernel_settings(kernel))
-    machine, order = machine_of(svm, kernel), np.argsort(svm.support_)
-    machine = replace(machine, support=machine.support[order], weights=machine.weights[order])
-    sampled = machine.support if len(order) <= most_sampled else machine.support[:0]
+    machine = fit_machine(rows, signs, kernel, C=cost, tol=1e-10)
+    sampled = machine.support if len(machine.weights) <= most_sampled else machine.support[:0]
     return Model(
         support=machine.support,
         weights=machine.weights,

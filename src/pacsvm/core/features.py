@@ -1,0 +1,157 @@
+"""Arrays, sparse matrices and data frames, as one block of numbers and one of text."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pacsvm.core.arrays import Array, Floats, Matrix, is_sparse
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns that a classifier expects."""
+
+    width: int
+    names: tuple[str, ...] | None = None
+    text_columns: tuple[int, ...] = ()
+    index_base: int | None = None  # of the LIBSVM file that the rows came from
+    file_columns: tuple[str, ...] | None = None  # all of that table's, to place a headerless one
+
+    def number_name(self, position: int) -> str:
+        """What a message calls a column of the block of numbers."""
+        for text_column in self.text_columns:
+            position += text_column <= position
+        return self.name(position)
+
+    def name(self, column: int) -> str:
+        return f"number {column + 1}" if self.names is None else repr(self.names[column])
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    schema: Schema
+    numbers: Matrix
+    texts: Array
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, rows: Array | slice) -> Self:
+        return replace(self, numbers=self.numbers[rows], texts=self.texts[rows])
+
+
+def as_features(X: Any, schema: Schema | None = None) -> Features:
+    """Without a schema, a column's type says whether it is text. With one, the schema does."""
+    if is_sparse(X):
+        if schema is not None and schema.text_columns:
+            raise ValueError(
+                "the classifier expects text columns, which a sparse matrix cannot hold"
+            )
+        numbers = _canonical_sparse(X)
+        found = Schema(numbers.shape[1])
+        return Features(schema or found, numbers, np.empty((numbers.shape[0], 0), dtype=object))
+
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_two_dimensional(X), copy=False)
+    if any(dtype.kind == "c" for dtype in frame.dtypes):
+        raise ValueError("Complex data not supported")
+    named = all(isinstance(name, str) for name in frame.columns)
+    found = Schema(frame.shape[1], tuple(frame.columns) if named else None)
+    undecided = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
+    if schema is None:
+        is_text = [p for p in undecided if _is_text(frame.iloc[:, p], found.name(p))]
+        schema = replace(found, text_columns=tuple(is_text))
+
+    texts = np.empty((len(frame), len(schema.text_columns)), dtype=object)
+    for place, column in enumerate(schema.text_columns):
+        codes, levels = pd.factorize(frame.iloc[:, column])
+        texts[:, place] = np.array([*map(category, levels), ""], dtype=object)[codes]
+    others = np.setdiff1d(np.arange(frame.shape[1]), schema.text_columns)
+    return Features(schema, _numbers(frame.iloc[:, others]), texts)
+
+
+def opaque_features(X: Any) -> Features:
+    """Rows meant for somebody else's code, read only to compare them with each other."""
+    if not is_sparse(X) and not isinstance(X, pd.DataFrame):
+        array = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+        X = pd.DataFrame(array.reshape(len(array), -1)).infer_objects()
+    if isinstance(X, pd.DataFrame):
+        X = X.astype({name: str for name, dtype in X.dtypes.items() if dtype.kind not in "biuf"})
+    return as_features(X)
+
+
+def category(value: object) -> str:
+    """One spelling for a level: 3, 3.0 and " 3" are the same category."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    return unicodedata.normalize("NFC", str(value).strip())
+
+
+def check_finite(features: Features, allow_missing: bool) -> None:
+    numbers = features.numbers
+    values = numbers.data if is_sparse(numbers) else numbers.ravel()
+    bad = np.isinf(values) if allow_missing else ~np.isfinite(values)
+    if not bad.any():
+        return
+    first = int(bad.argmax())
+    if is_sparse(numbers):
+        row, column = (
+            int(np.searchsorted(numbers.indptr, first, "right")) - 1,
+            numbers.indices[first],
+        )
+    else:
+        row, column = divmod(first, numbers.shape[1])
+    place = f"row {row + 1}, column {features.schema.number_name(column)}"
+    if np.isinf(values[first]):
+        raise ValueError(f"X holds infinity, first in {place}")
+    raise ValueError(f'X holds NaN, first in {place}; fit with preprocessor="impute" to fill it in')
+
+
+def select_columns(frame: Any, names: Sequence[str]) -> Any:
+    if absent := [name for name in names if name not in frame.columns]:
+        raise ValueError(f"the data lack the model's feature column {absent[0]!r}")
+    return frame[list(names)]
+
+
+def _two_dimensional(X: Any) -> Array:
+    array = np.asarray(X)
+    if array.dtype.kind in "US" and isinstance(X, list | tuple):
+        array = np.asarray(X, dtype=object)  # NumPy would turn the rows' numbers into text too
+    if array.ndim != 2:
+        raise ValueError(
+            f"X must have rows and columns, but has {array.ndim} dimension(s). Reshape your data."
+        )
+    return array
+
+
+def _canonical_sparse(X: Any) -> Matrix:
+    if X.ndim != 2 or X.dtype.kind == "c":
+        raise ValueError("a sparse X must be a matrix of real numbers")
+    numbers = sparse.csr_array(X, dtype=np.float64, copy=True)
+    numbers.sum_duplicates()
+    numbers.eliminate_zeros()
+    return numbers
+
+
+def _is_text(column: Any, name: str) -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
+        return True
+    if column.dtype.kind in "mM":
+        raise ValueError(f"column {name} holds dates or times; turn it into numbers, or drop it")
+    kinds = set(map(type, column.dropna()))
+    has_text = any(issubclass(kind, str | bytes) for kind in kinds)
+    if has_text and any(issubclass(kind, Real) for kind in kinds):
+        raise ValueError(f"column {name} mixes numbers and text; convert it to one or the other")
+    return has_text
+
+
+def _numbers(frame: Any) -> Floats:
+    try:
+        return np.ascontiguousarray(frame.to_numpy(dtype=np.float64, na_value=np.nan))
+    except ValueError as error:
+        raise ValueError(f"a column that should hold numbers does not: {error}") from None
