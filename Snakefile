@@ -21,6 +21,10 @@ include: "workflow/rules/models.smk"
 include: "workflow/rules/sampling.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/audit.smk"
+include: "workflow/rules/study_layout.smk"
+include: "workflow/rules/coverage.smk"
+include: "workflow/rules/comparison.smk"
+include: "workflow/rules/certificates.smk"
 
 
 rule paper:

@@ -26,6 +26,7 @@ max_support_vectors:
 # Each data set is one of
 #   rows and labels (-1 or 1)
 #   generator (blobs, twonorm, ringnorm or waveform), size and, optionally, seed
+#   file, with any of the reading options in docs/input-files.md (label, drop, ...)
 # and may set method A's mu, which otherwise minimises the bound. For example:
 #   my blobs: {generator: blobs, size: 20, seed: 1}
 # dataset1 and dataset2 give the paper's tables; any other gets results/paper/datasets/NAME/.
@@ -46,3 +47,31 @@ datasets:
     labels: [1, 1, 1, -1]
     mu: 1.41
 select: [] # the names of the data sets to run; empty for all
+
+# snakemake comparison
+comparison:
+  folder: data # holds NAME.csv.gz for the first five below; `snakemake download` fills it
+  splits: 10 # the published study used 50
+  delta: 0.01 # as published
+  datasets:
+    - optdigits
+    - waveform
+    - pima
+    - ringnorm
+    - spambase
+    - generated-ringnorm
+    - generated-twonorm
+    - generated-waveform
+    - breast-cancer
+
+# snakemake coverage
+coverage:
+  trials: 500 # per distribution
+  deltas: [0.05, 0.5]
+
+# snakemake certificates. Each entry is a path, or a mapping of `file`, an optional `name` and any
+# options of `pacsvm certify`; `delta` and `seed` default to those above. For example:
+#   certificates:
+#     - trial 1.csv
+#     - {file: survey.xlsx, name: survey 2026, label: outcome, drop: [id], impute: true}
+certificates: []

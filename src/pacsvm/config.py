@@ -1,8 +1,10 @@
 """The workflow's configuration, validated before any job starts. config.yaml explains each key."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -15,8 +17,10 @@ from pydantic import (
     model_validator,
 )
 
+from pacsvm.certificates import METHOD_NAMES
 from pacsvm.core.kernels import KERNEL_NAMES
 from pacsvm.core.synthetic import GENERATORS
+from pacsvm.studies.catalogue import BUILT_IN, PUBLISHED
 
 
 def _number(value: Any) -> Any:
@@ -52,6 +56,7 @@ Count = Annotated[Whole, Field(ge=1)]
 Seed = Annotated[Whole, Field(ge=0)]
 Delta = Annotated[Number, Field(gt=0, lt=1)]
 Name = Annotated[str, AfterValidator(_folder_name)]
+Columns = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 KernelName = Annotated[str, _one_of(*KERNEL_NAMES)]
 
 
@@ -59,8 +64,25 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class Dataset(Section):
-    """Literal rows or a seeded generator."""
+class Reading(Section):
+    """The options of ``read_dataset``."""
+
+    label: str | None = None
+    positive: str | None = None
+    drop: Columns = []
+    categorical: Columns = []
+    impute: bool = False
+    header: bool | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+class Dataset(Reading):
+    """Literal rows, a seeded generator or a file."""
+
+    file: str | None = None
 
     rows: list[list[Number]] | None = None
     labels: list[Whole] | None = None
@@ -72,9 +94,12 @@ class Dataset(Section):
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         given = {key for key in self.model_fields_set if getattr(self, key) is not None} - {"mu"}
-        if given != {"rows", "labels"} and given - {"seed"} != {"generator", "size"}:
+        is_file = given - set(Reading.model_fields) == {"file"}
+        if not (
+            is_file or given == {"rows", "labels"} or given - {"seed"} == {"generator", "size"}
+        ):
             raise ValueError(
-                "give either rows and labels, or generator and size; "
+                "give either rows and labels, or generator and size, or file; "
                 f"found {', '.join(sorted(given)) or 'none of them'}"
             )
         if self.rows is not None and self.labels is not None:
@@ -92,6 +117,48 @@ class Limits(Section):
     density: Count
 
 
+class Comparison(Section):
+    folder: str
+    splits: Count
+    delta: Delta
+    datasets: Annotated[list[Annotated[str, _one_of(*BUILT_IN, *PUBLISHED)]], Field(min_length=1)]
+
+
+class Coverage(Section):
+    trials: Count
+    deltas: Annotated[list[Delta], Field(min_length=1)]
+
+
+class UserFile(Reading):
+    """A file to certify, with the options of ``pacsvm certify``. A bare path will do."""
+
+    file: str
+    name: Name | None = None
+    method: Annotated[str, _one_of(*METHOD_NAMES)] | None = None
+    kernel: KernelName | None = None
+    delta: Delta | None = None
+    seed: Seed | None = None
+    repeats_are_real: bool = False
+    model: str | None = None
+    unseen: bool = False
+    trained_on: bool = False
+    kernel_choices: Count | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        return {"file": value} if isinstance(value, str) else value
+
+    @property
+    def title(self) -> str:
+        """The name, or else the file's name without its extensions."""
+        return self.name or Path(re.sub(r"\.(gz|bz2|xz)$", "", self.file)).stem
+
+    @property
+    def folder(self) -> str:
+        return re.sub(r"[^\w .+-]|^\W|[ .]$", "_", self.title)
+
+
 class Config(Section):
     seed: Seed
     delta: Delta
@@ -107,6 +174,17 @@ class Config(Section):
     max_support_vectors: Limits
     datasets: dict[Name, Dataset]
     select: list[Name]
+    comparison: Comparison
+    coverage: Coverage
+    certificates: list[UserFile]
+
+    @model_validator(mode="after")
+    def _names_each_file_once(self) -> Self:
+        folders = Counter(entry.folder.casefold() for entry in self.certificates)
+        folders.update(f"summary.{suffix}" for suffix in ("csv", "md", "tex"))
+        if taken := [folder for folder, count in folders.items() if count > 1]:
+            raise ValueError(f"certificates: {taken[0]!r} is taken; give each file its own name")
+        return self
 
     @model_validator(mode="after")
     def _selects_known_data(self) -> Self:
@@ -152,7 +230,8 @@ def _key_path(raw: Any, location: tuple[Any, ...], missing: bool) -> str:
 
 def _describe(problem: Mapping[str, Any]) -> str:
     if problem["type"] == "extra_forbidden":
-        known = {key for section in Section.__subclasses__() for key in section.model_fields}
+        sections = [*Section.__subclasses__(), *Reading.__subclasses__()]
+        known = {key for section in sections for key in section.model_fields}
         close = get_close_matches(str(problem["loc"][-1]), sorted(known - {problem["loc"][-1]}), 1)
         return f"unknown key; did you mean {close[0]}?" if close else "unknown key"
     text: str = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")

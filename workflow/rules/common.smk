@@ -5,7 +5,7 @@ import re
 
 from snakemake.exceptions import WorkflowError
 
-from pacsvm.config import parse_config
+from pacsvm.config import Reading, parse_config
 from pacsvm.pipeline.fingerprints import fingerprint
 
 try:
@@ -35,6 +35,13 @@ def table_files(stem, caption, category):
 def figure_files(stem, caption, category):
     shown = report(f"{stem}.png", caption=f"../report/{caption}.rst", category=category)
     return [shown, f"{stem}.pdf"]
+
+
+def file_megabytes(path):
+    """Roughly its size once unpacked. A missing file is reported by the job that needs it."""
+    file = Path(path)
+    packing = 8 if file.suffix in (".gz", ".bz2", ".xz", ".xlsx") else 1
+    return 1e-6 * packing * file.stat().st_size if file.is_file() else 0
 
 
 def megabytes(fixed, scaled=lambda wildcards: 0):

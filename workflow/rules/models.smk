@@ -7,6 +7,8 @@ rule generate_dataset:
         examples=f"{CACHE}/examples.npz",
     log:
         "results/logs/generate_dataset/{dataset}.log",
+    wildcard_constraints:
+        dataset=datasets_where(has_file=False),
     group:
         "models"
     conda:
@@ -17,9 +19,38 @@ rule generate_dataset:
         runtime=minutes(),
     params:
         code=library_code("generate_dataset"),
-        source=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(exclude={"mu"}),
+        source=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(
+            include={"rows", "labels", "generator", "size", "seed"}
+        ),
     script:
         "../../scripts/generate_dataset.py"
+
+
+rule import_dataset:
+    """A user's file."""
+    input:
+        file=lambda wildcards: CONFIG.datasets[wildcards.dataset].file,
+    output:
+        examples=f"{CACHE}/examples.npz",
+    log:
+        "results/logs/import_dataset/{dataset}.log",
+    wildcard_constraints:
+        dataset=datasets_where(has_file=True),
+    group:
+        "models"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(150, lambda wildcards: 4e-4 * row_count(wildcards.dataset)),
+        runtime=minutes(lambda wildcards: 1e-5 * row_count(wildcards.dataset)),
+    params:
+        code=library_code("import_dataset"),
+        options=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(
+            include=set(Reading.model_fields)
+        ),
+    script:
+        "../../scripts/import_dataset.py"
 
 
 rule fit_svm:
@@ -36,8 +67,12 @@ rule fit_svm:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(200, lambda wildcards: 0.02 * row_count(wildcards.dataset)),
-        runtime=minutes(lambda wildcards: 1e-7 * row_count(wildcards.dataset) ** 2),
+        mem_mb=megabytes(
+            160,
+            lambda wildcards: min(200, 0.1 * row_count(wildcards.dataset))
+            + 1e-3 * row_count(wildcards.dataset),
+        ),
+        runtime=minutes(lambda wildcards: min(3600, 1e-7 * row_count(wildcards.dataset) ** 2)),
     params:
         code=library_code("fit_svm"),
         kernel=CONFIG.model_dump(include={"kernel", "gamma", "coef0", "degree"}),

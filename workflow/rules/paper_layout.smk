@@ -58,7 +58,13 @@ def paper_outputs():
 
 def row_count(name):
     dataset = CONFIG.datasets[name]
+    if dataset.file:
+        return 1e5 * file_megabytes(dataset.file)  # a row takes at least ten bytes or so
     return dataset.size or len(dataset.rows)
+
+
+def datasets_where(has_file):
+    return one_of(name for name, data in CONFIG.datasets.items() if bool(data.file) == has_file)
 
 
 def run_megabytes(wildcards):

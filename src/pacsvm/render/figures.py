@@ -30,7 +30,6 @@ def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
             "axes.linewidth": 0.6,
             "legend.frameon": False,
             "pdf.fonttype": 42,
-            "svg.hashsalt": "pacsvm",
             "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
         }
     )

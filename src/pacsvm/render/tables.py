@@ -98,9 +98,7 @@ def latex_text(text: str) -> str:
 
 
 def as_latex(table: Table) -> str:
-    header, *body = [
-        " & ".join(map(latex_text, row)) + r" \\" for row in [table.header, *table.cells]
-    ]
+    rows = [" & ".join(map(latex_text, row)) + r" \\" for row in [table.header, *table.cells]]
     lines = [
         r"% Compiles by itself, or through \input in a document that loads booktabs and graphicx.",
         r"\def\pacsvmend{}",
@@ -110,7 +108,7 @@ def as_latex(table: Table) -> str:
         r"\begin{table}[htbp]\centering\small",
         rf"\caption{{{latex_text(table.caption)}}}\smallskip",
         rf"\sbox0{{\begin{{tabular}}{{{'l' * len(table.header)}}}",
-        *[r"\toprule", header, r"\midrule", *body, r"\bottomrule"],
+        *[r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule"],
         r"\end{tabular}}",
         r"\ifdim\wd0>\linewidth\ifdefined\resizebox",
         r"\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0",

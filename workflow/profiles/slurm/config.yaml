@@ -12,3 +12,6 @@ group-components:
   models: 50
   sampling: 10
   tables: 100
+  trials: 4
+  splits: 4
+  files: 4

@@ -1,0 +1,7 @@
+"""Fetch one of the published data sets."""
+
+from pacsvm.pipeline.jobs import logged
+from pacsvm.studies.sources import fetch, write_csv
+
+with logged(snakemake.log[0]):
+    write_csv(snakemake.output.file, fetch(snakemake.wildcards.name, snakemake.params.seed))

@@ -1,0 +1,13 @@
+"""Read a user's file as a data set of the paper's study."""
+
+import sys
+
+from pacsvm.formats.cache import write_arrays
+from pacsvm.formats.datasets import read_dataset
+from pacsvm.paper.importing import as_examples
+from pacsvm.pipeline.jobs import logged
+
+with logged(snakemake.log[0]):
+    dataset = read_dataset(snakemake.input.file, **snakemake.params.options)
+    print(dataset, *dataset.warnings, sep="\n", file=sys.stderr)
+    write_arrays(snakemake.output.examples, as_examples(dataset.X, dataset.y))

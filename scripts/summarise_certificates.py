@@ -1,0 +1,16 @@
+"""Write one table of all the user's certificates."""
+
+import json
+from pathlib import Path
+
+from pacsvm.core.certificate import Certificate
+from pacsvm.pipeline.jobs import logged
+from pacsvm.render.summary import summary_table
+from pacsvm.render.tables import write_table
+
+with logged(snakemake.log[0]):
+    certificates = {
+        title: Certificate(**json.loads(Path(path).read_bytes()))
+        for title, path in zip(snakemake.params.titles, snakemake.input.certificates, strict=True)
+    }
+    write_table(summary_table(certificates), snakemake.output)

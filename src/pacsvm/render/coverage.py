@@ -1,0 +1,74 @@
+"""The coverage study's table and figure."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, fields
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from pacsvm.core.bounds import round_up
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
+from pacsvm.render.tables import Table
+from pacsvm.studies.records import LEAKY, LEVEL, PAPER, Coverage
+
+
+def _methods(results: Sequence[Coverage]) -> list[str]:
+    names = dict.fromkeys(result.method for result in results)
+    return sorted(names, key=lambda name: name in (LEAKY, PAPER))
+
+
+def coverage_table(results: Sequence[Coverage]) -> Table:
+    names = list(dict.fromkeys(result.distribution for result in results))
+    found = {(result.delta, result.method, result.distribution): result for result in results}
+    deltas = sorted({result.delta for result in results})
+
+    def cell(result: Coverage) -> str:
+        flag = " FAILS" if result.verdict == "fails" else ""
+        return f"{result.miss_rate:.3f}{flag} ({round_up(result.median_bound, 2)})"
+
+    return Table(
+        caption="Share of trials in which the bound is below the true risk (and the median bound)",
+        columns=[field.name for field in fields(Coverage)],
+        records=[astuple(result) for result in results],
+        header=["δ", "method", *names],
+        cells=[
+            [f"{delta:g}", method, *(cell(found[delta, method, name]) for name in names)]
+            for delta in deltas
+            for method in _methods(results)
+        ],
+        notes=[
+            f"{results[0].trials} trials each. A method fails where a one-sided binomial test "
+            f"rejects a share ≤ δ at the level {LEVEL}.",
+            "The last two methods are not certificates. The leaky one fits its prior on all rows. "
+            "The paper's convention is its method B, with the number of draws in the place of m.",
+        ],
+    )
+
+
+def coverage_figure(results: Sequence[Coverage]) -> Figure:
+    methods, deltas = _methods(results), sorted({result.delta for result in results})
+    names = list(dict.fromkeys(result.distribution for result in results))
+    colours = [BLUE, ORANGE, GREEN, RED, PURPLE, GREY]
+    figure = new_figure(4.0)
+    panels = figure.subplots(1, len(deltas), sharey=True, squeeze=False)[0]
+    for axes, delta in zip(panels, deltas, strict=True):
+        axes.axvspan(delta, 1.03, color=RED, alpha=0.08, linewidth=0, label="more often than δ")
+        for place, (name, nudge) in enumerate(
+            zip(names, np.linspace(-0.3, 0.3, len(names)), strict=True)
+        ):
+            shown = [r for r in results if (r.distribution, r.delta) == (name, delta)]
+            rates, rows = (
+                [r.miss_rate for r in shown],
+                [methods.index(r.method) + nudge for r in shown],
+            )
+            style = {"color": colours[place % 6], "marker": "osD^vP"[place % 6], "markersize": 3.5}
+            axes.plot(rates, rows, linestyle="", label=name, **style)
+        axes.set(title=f"δ = {delta:g}", xlabel="share of trials with bound < true risk")
+        axes.set_xlim(-0.03, 1.03)
+        axes.set_yticks(np.arange(len(methods)) + 0.5, minor=True)
+        axes.tick_params(axis="y", which="both", length=0)
+        axes.grid(axis="y", which="minor", color="#dddddd", linewidth=0.5)
+    panels[0].set_yticks(range(len(methods)), methods)
+    panels[0].set_ylim(len(methods) - 0.5, -0.5)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return figure

@@ -1,0 +1,48 @@
+"""One table of many certificates."""
+
+from collections.abc import Mapping
+
+from pacsvm.core.bounds import round_up
+from pacsvm.core.certificate import Certificate
+from pacsvm.render.tables import Table
+
+_FIELDS = (
+    *("kind", "method", "rows", "delta", "bound", "randomised_bound"),
+    *("holdout_bound", "majority_error", "seed"),
+)
+
+
+def summary_table(certificates: Mapping[str, Certificate]) -> Table:
+    return Table(
+        caption="Bounds on the true error",
+        columns=["name", *_FIELDS, "warnings"],
+        records=[
+            [name, *(getattr(found, field) for field in _FIELDS), " ".join(found.warnings)]
+            for name, found in certificates.items()
+        ],
+        header=[
+            "name",
+            "kind",
+            "method",
+            "rows",
+            "δ",
+            "bound",
+            "hold-out¹",
+            "majority",
+            "warnings",
+        ],
+        cells=[
+            [
+                *(name, found.kind, found.method, f"{found.rows:,}", f"{found.delta:g}"),
+                round_up(found.bound, 4),
+                "" if found.holdout_bound is None else round_up(found.holdout_bound, 4),
+                f"{found.majority_error:.4f}",
+                str(len(found.warnings)),
+            ]
+            for name, found in certificates.items()
+        ],
+        notes=[
+            "Each row holds at its own δ; that all hold together is guaranteed only at the sum.",
+            "¹ For comparison. Unless the method is holdout, it bounds a different classifier.",
+        ],
+    )

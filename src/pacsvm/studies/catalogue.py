@@ -1,0 +1,26 @@
+"""The comparison's data sets, and the published bounds on them."""
+
+from typing import NamedTuple
+
+
+class Published(NamedTuple):
+    """Mean bounds on the randomised classifier, from 50 random 80% splits.
+
+    Parrado-Hernández, Ambroladze, Shawe-Taylor and Sun, PAC-Bayes Bounds with Data Dependent
+    Priors, JMLR 13 (2012), Tables 2 and 4.
+    """
+
+    langford: float
+    best: float
+
+
+PUBLISHED_DELTA = 0.01
+PUBLISHED = {
+    "optdigits": Published(0.148, 0.031),
+    "waveform": Published(0.190, 0.126),
+    "pima": Published(0.390, 0.341),
+    "ringnorm": Published(0.198, 0.039),
+    "spambase": Published(0.230, 0.111),
+}
+GENERATED_ROWS = {"ringnorm": 7400, "twonorm": 7400, "waveform": 5000}  # as their authors made them
+BUILT_IN = (*(f"generated-{name}" for name in GENERATED_ROWS), "breast-cancer")

@@ -1,0 +1,80 @@
+# Is each bound tight? Set it beside the published bounds and the test error.
+
+
+rule comparison:
+    input:
+        multiext("results/comparison/comparison", *STUDY_FILES),
+
+
+rule download:
+    input:
+        [published_file(name) for name in ABSENT],
+
+
+rule download_dataset:
+    """Only for absent files, so that none is overwritten. Compute nodes may be offline."""
+    output:
+        file=published_file("{name}"),
+    log:
+        "results/logs/download_dataset/{name}.log",
+    wildcard_constraints:
+        name=one_of(ABSENT),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(250),
+        runtime=minutes(lambda wildcards: 60),
+    params:
+        code=library_code("download_dataset"),
+        seed=CONFIG.seed,
+    script:
+        "../../scripts/download_dataset.py"
+
+
+rule compare_methods:
+    """A batch of splits of one data set."""
+    input:
+        file=lambda wildcards: [] if wildcards.name in BUILT_IN else published_file(wildcards.name),
+    output:
+        measurements="results/cache/comparison/{name}/{first}-{stop}.json",
+    log:
+        "results/logs/compare_methods/{name}/{first}-{stop}.log",
+    group:
+        "splits"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(500),
+        runtime=minutes(lambda wildcards: 8 * SPLITS_PER_JOB),
+    params:
+        code=library_code("compare_methods"),
+        seed=CONFIG.seed,
+        delta=CONFIG.comparison.delta,
+    script:
+        "../../scripts/compare_methods.py"
+
+
+rule summarise_comparison:
+    """The table and the figure."""
+    input:
+        measurements=compared_batches,
+    output:
+        table=table_files("results/comparison/comparison", "comparison", "Certificates"),
+        figure=figure_files("results/comparison/comparison", "comparison", "Certificates"),
+    log:
+        "results/logs/summarise_comparison.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(180),
+        runtime=minutes(),
+    params:
+        code=library_code("summarise_comparison"),
+        delta=CONFIG.comparison.delta,
+        absent=[name for name in CONFIG.comparison.datasets if name in ABSENT],
+    script:
+        "../../scripts/summarise_comparison.py"

@@ -1,0 +1,51 @@
+# Is each bound valid? Count how often it falls below the exact true risk.
+
+
+rule coverage:
+    input:
+        multiext("results/coverage/coverage", *STUDY_FILES),
+
+
+rule run_coverage_trials:
+    """A batch of trials on one distribution."""
+    output:
+        trials="results/cache/coverage/{distribution}/{first}-{stop}.json",
+    log:
+        "results/logs/run_coverage_trials/{distribution}/{first}-{stop}.log",
+    group:
+        "trials"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(300),
+        runtime=minutes(lambda wildcards: 0.2 * TRIALS_PER_JOB * len(CONFIG.coverage.deltas)),
+    params:
+        code=library_code("run_coverage_trials"),
+        seed=CONFIG.seed,
+        deltas=list(dict.fromkeys(CONFIG.coverage.deltas)),
+    script:
+        "../../scripts/run_coverage_trials.py"
+
+
+rule summarise_coverage:
+    """The table and the figure."""
+    input:
+        trials=batches(
+            [f"coverage/{name}" for name in RECIPES], CONFIG.coverage.trials, TRIALS_PER_JOB
+        ),
+    output:
+        table=table_files("results/coverage/coverage", "coverage", "Certificates"),
+        figure=figure_files("results/coverage/coverage", "coverage", "Certificates"),
+    log:
+        "results/logs/summarise_coverage.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(150, lambda wildcards: 0.05 * CONFIG.coverage.trials),
+        runtime=minutes(),
+    params:
+        code=library_code("summarise_coverage"),
+    script:
+        "../../scripts/summarise_coverage.py"

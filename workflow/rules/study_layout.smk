@@ -1,0 +1,59 @@
+# The inputs and batches of the coverage study, the comparison and users' certificates.
+
+from pacsvm.studies.catalogue import BUILT_IN, PUBLISHED
+from pacsvm.studies.distributions import RECIPES
+
+TRIALS_PER_JOB, SPLITS_PER_JOB = 100, 5
+STUDY_FILES = (*TABLE, ".png", ".pdf")
+USER_FILES = {entry.folder: entry for entry in CONFIG.certificates}
+
+
+wildcard_constraints:
+    first=r"\d+",
+    stop=r"\d+",
+
+
+def batches(folders, count, size):
+    """Files named after the range that they hold, so that a larger count keeps the full ones."""
+    ranges = [f"{first}-{min(first + size, count)}" for first in range(0, count, size)]
+    return [f"results/cache/{folder}/{numbers}.json" for folder in folders for numbers in ranges]
+
+
+def published_file(name):
+    return Path(CONFIG.comparison.folder) / f"{name}.csv.gz"
+
+
+ABSENT = [name for name in PUBLISHED if not published_file(name).exists()]
+
+
+def compared_batches(wildcards):
+    names = [name for name in dict.fromkeys(CONFIG.comparison.datasets) if name not in ABSENT]
+    if missing := [name for name in CONFIG.comparison.datasets if name in ABSENT]:
+        logger.warning(
+            f"Left out, as they are not in {CONFIG.comparison.folder}: {', '.join(missing)}. "
+            "The target `download` fetches them."
+        )
+    if not names:
+        raise WorkflowError("There is no data set to compare.")
+    folders = [f"comparison/{name}" for name in names]
+    return batches(folders, CONFIG.comparison.splits, SPLITS_PER_JOB)
+
+
+def user_certificates(wildcards):
+    if not USER_FILES:
+        raise WorkflowError("List your files under `certificates` in a file given by --configfile.")
+    return [f"results/certificates/{folder}/certificate.json" for folder in USER_FILES]
+
+
+def user_inputs(wildcards):
+    entry = USER_FILES[wildcards.folder]
+    return [entry.file, entry.model] if entry.model else [entry.file]
+
+
+def user_options(wildcards):
+    given = USER_FILES[wildcards.folder].model_dump(exclude={"file", "name"}, exclude_none=True)
+    return {"delta": CONFIG.delta, "seed": CONFIG.seed} | given
+
+
+def user_megabytes(wildcards):
+    return file_megabytes(USER_FILES[wildcards.folder].file)
