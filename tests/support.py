@@ -17,6 +17,8 @@ from pacsvm.core.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
 
 ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+INPUTS = SAMPLES / "inputs"
 DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 SMALL = {"draws": 2000, "runs": 2}
 
@@ -71,3 +73,9 @@ def tables(folder, study="paper"):
     found = [path for path in top.rglob("*") if path.suffix in {".csv", ".md", ".tex"}]
     assert found
     return {str(path.relative_to(top)): path.read_text() for path in found}
+
+
+def noisy_problem(rows=200, features=3, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((rows, features))
+    return X, np.where(X[:, 0] + X[:, 1] + 0.4 * rng.standard_normal(rows) > 0, "yes", "no")

@@ -96,7 +96,8 @@ def certify(
     _check_import(machine, rows, model.decision_function(X), predictions == is_positive)
     signs = np.where(labels == is_positive, 1.0, -1.0)
     bound, _, doubts = _on_training_rows(machine, rows, signs, claim, anatomy.doubts())
-    return _issue(bound, claim, X, labels, covers, doubts=doubts)
+    notes = [] if doubts else provenance.gamma_warnings(machine.kernel, rows)
+    return _issue(bound, claim, X, labels, covers, doubts, notes)
 
 
 def certify_machine(
@@ -105,7 +106,6 @@ def certify_machine(
     """The same for an imported SVM, which is positive for ``classes[1]``."""
     rows, labels = as_features(X).numbers, _matching_labels(y, X, classes)
     signs = np.where(labels == classes[1], 1.0, -1.0)
-    notes: list[str] = []
     doubts: list[str] = []
     if claim.unseen:
         notes, values = provenance.check_unseen(machine.support, rows), machine.decision(rows)
@@ -113,6 +113,7 @@ def certify_machine(
         margins = signs * values
     else:
         bound, margins, doubts = _on_training_rows(machine, rows, signs, claim, [])
+        notes = [] if doubts else provenance.gamma_warnings(machine.kernel, rows)
     certificate = _issue(bound, claim, X, labels, "the given LIBSVM model", doubts, notes)
     return certificate, issuing.Evidence(margins)
 

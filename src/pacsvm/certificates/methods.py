@@ -23,6 +23,7 @@ from pacsvm.core.margins import best_mu, gibbs_error, normalised_margins
 SCALES = np.array([2.0, 4.0, 8.0, 16.0, 64.0])  # η, with equal prior weights
 STEPS = 2000
 REFITTED_ROWS = 20_000
+SMALL_COSTS = (0.3, 1.0)  # they give wide margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +69,15 @@ def holdout(split: Split, delta: float, rng: np.random.Generator, progress: Prog
 
 
 def margin(split: Split, delta: float, rng: np.random.Generator, progress: Progress) -> Outcome:
-    progress("Refitting the SVM", 0)
+    """The theorem holds for all posteriors at once, so C may be chosen to minimise the bound."""
     rows, signs = split.rows[:REFITTED_ROWS], split.signs[:REFITTED_ROWS]
-    machine = train(rows, signs, split.prior.machine.kernel, split.prior.cost)
-    margins = normalised_margins(machine, split.bound_rows, split.bound_signs)
-    return Outcome(machine, "the refitted SVM", margin_bound(margins, delta), margins)
+    costs, outcomes = sorted({*SMALL_COSTS, split.prior.cost}), []
+    for done, cost in enumerate(costs):
+        progress("Refitting the SVM", done / len(costs))
+        machine = train(rows, signs, split.prior.machine.kernel, cost)
+        margins = normalised_margins(machine, split.bound_rows, split.bound_signs)
+        outcomes.append(Outcome(machine, "the refitted SVM", margin_bound(margins, delta), margins))
+    return min(outcomes, key=lambda outcome: outcome.bound.randomised or 1.0)
 
 
 def gaussian(split: Split, delta: float, rng: np.random.Generator, progress: Progress) -> Outcome:

@@ -43,10 +43,9 @@ def fit_prior(rows: Matrix, signs: Floats, kernel_name: str, progress: Progress 
             candidate = replace(kernel, gamma=width * unit)
             gram = candidate.matrix(some_rows, some_rows)
             for candidate_cost, margins in zip(COSTS, _validate(gram, some_signs), strict=True):
-                hinge = np.clip(1 - margins, 0, 2).sum()  # breaks ties
-                scores[candidate, candidate_cost] = count_errors(margins), hinge
+                scores[candidate, candidate_cost] = _soft_errors(margins), count_errors(margins)
         kernel, cost = min(scores, key=scores.__getitem__)
-        error = min(max(scores[kernel, cost][0], 0.5) / len(some_signs), 0.5)
+        error = min(max(scores[kernel, cost][1], 0.5) / len(some_signs), 0.5)
     progress("Training the SVM", 0)
     return Prior(train(rows, signs, kernel, cost), cost, error)
 
@@ -72,6 +71,12 @@ def _validate(gram: Floats, signs: Floats) -> Floats:
             values = testing[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_[0]
             margins[place, held] = signs[held] * values
     return margins
+
+
+def _soft_errors(margins: Floats) -> float:
+    """A row near the boundary counts as part of an error, which makes the choice less noisy."""
+    width = 0.1 * np.abs(margins).mean() or 1.0
+    return float(np.sum(1 - np.tanh(margins / width)) / 2)
 
 
 def _total_variance(rows: Matrix) -> float:

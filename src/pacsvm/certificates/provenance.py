@@ -8,6 +8,7 @@ from scipy.special import bdtrc
 
 from pacsvm.core.arrays import Array, Matrix, dense, is_sparse
 from pacsvm.core.features import as_features
+from pacsvm.core.kernels import Kernel
 from pacsvm.core.screening import row_digests
 
 _PRECISION = 1e-6  # svm-train keeps eight digits of a support vector, and svm-scale six
@@ -65,6 +66,17 @@ def training_doubts(support: Matrix, rows: Matrix) -> list[str]:
             "fitted on these rows."
         )
     return doubts
+
+
+def gamma_warnings(kernel: Kernel, rows: Matrix) -> list[str]:
+    """A γ given as a number can still have been computed from the rows."""
+    variance = (rows * rows).mean() - rows.mean() ** 2
+    if kernel.name == "linear" or abs(kernel.gamma * rows.shape[1] * variance - 1) > _PRECISION:
+        return []
+    return [
+        'The model\'s γ equals the one that gamma="scale" computes from these rows. If that is '
+        "where it came from, the kernel was not listed beforehand, and the bound is an estimate."
+    ]
 
 
 def _look_scaled(rows: Matrix) -> bool:

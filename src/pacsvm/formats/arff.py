@@ -82,7 +82,7 @@ def _header(content: Iterator[tuple[int, str]]) -> Iterator[_Attribute]:
 
 
 def _cells(line: str, number: int, attributes: list[_Attribute]) -> list[tuple[_Attribute, str]]:
-    if re.search(r",\s*\{[^,{}]*\}$", line):
+    if re.search(r",\s*\{[-+.\deE\s]*\}$", line):
         raise ValueError(f"line {number} gives its row a weight, which no certificate here covers")
     if not line.startswith("{"):
         fields = _fields(line, number)

@@ -102,14 +102,13 @@ def _check_text(sheet: Sheet, column: Column, marks: Sequence[str]) -> None:
         place = sheet.place(column, column.cells.index(words[0]))
         raise ValueError(f"{place}: {words[0]!r} is not a number, as the column should hold")
     if numbers:
-        odd = words[0] if len(words) <= len(numbers) else next(c for c in present if c in numbers)
-        cell = column.cells.index(odd)
-        hint = (
-            "; if the line is a header, use --header" if cell == 0 and not sheet.has_header else ""
-        )
+        word, number = words[0], next(cell for cell in present if cell in numbers)
+        cell = column.cells.index(word if len(words) <= len(numbers) else number)
+        could_be_header = cell == 0 and not sheet.has_header
         raise ValueError(
-            f"{sheet.place(column, cell)}: {odd!r} makes this a mix of numbers and text; correct "
-            f"it, or use --categorical or --drop on the column{hint}"
+            f"{sheet.place(column, cell)}: the column mixes numbers ({number!r}) and text "
+            f"({word!r}); correct it, or use --categorical or --drop"
+            + ("; if the line is a header, use --header" if could_be_header else "")
         )
     if are_quantities(words):
         raise ValueError(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pacsvm.formats.limits import check_limit
+from pacsvm.formats.numerals import is_number
 
 Rows = list[tuple[int, list[str]]]  # each row that is not blank, with the line where it starts
 
@@ -50,15 +51,18 @@ def _parse(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[
 
 
 def _sniff(sample: str) -> str:
-    """The separator that splits the most lines into the same number of fields."""
-
-    def agreement(separator: str) -> float:
-        widths = Counter(len(row) for _, row in islice(_parse(sample, separator, False), 200))
-        return max((lines / widths.total() for n, lines in widths.items() if n > 1), default=0)
-
-    scores = {separator: agreement(separator) for separator in SEPARATORS}
-    # A title with a comma in it must not outvote a rarer separator that every row has.
-    best = next(s for s in SEPARATORS if scores[s] >= 0.9 * max(scores.values()))
-    if scores[best] < 0.5 and agreement(" ") > scores[best]:
+    """Of the separators that split most lines alike, the one that leaves the most numbers whole."""
+    agreement, numbers = {}, {}
+    for separator in SEPARATORS + " ":
+        rows = [row for _, row in islice(_parse(sample, separator, strict=False), 200)]
+        widths = Counter(map(len, rows))
+        agreement[separator] = max(
+            (n / len(rows) for width, n in widths.items() if width > 1), default=0
+        )
+        cells = [cell for row in rows[-20:] for cell in row[:50]]
+        numbers[separator] = sum(map(is_number, cells)) / max(1, len(cells))
+    best = max(agreement[separator] for separator in SEPARATORS)
+    if best < 0.5 and agreement[" "] > best:
         return " "
-    return best if scores[best] else ","
+    close = [separator for separator in SEPARATORS if agreement[separator] >= 0.8 * best > 0]
+    return max(close, key=lambda separator: (numbers[separator], agreement[separator]), default=",")

@@ -97,7 +97,9 @@ def _find_header(
     first_full = next((place for place, row in enumerate(rows) if profile.is_full(row)), 0)
     if header is False:
         return None, first_full
-    start = next((place for place, row in enumerate(rows) if profile.is_data(row)), first_full + 1)
+    start = next((place for place, row in enumerate(rows) if profile.is_data(row)), None)
+    if start is None:  # nothing to go by, so a header is the likelier
+        return first_full, first_full + 1
     named = [
         place
         for place, row in enumerate(rows[: start + 1])

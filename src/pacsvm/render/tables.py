@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,7 +80,7 @@ _LATEX = {
     "Q_D": "$Q_D$",
     "Q_S": "$Q_S$",
 }
-_ACCENTS = "\u0300\u0301\u0302\u0303\u0308"
+_ACCENTED = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ"
 
 
 def latex_text(text: str) -> str:
@@ -89,8 +88,7 @@ def latex_text(text: str) -> str:
         piece = match[0]
         if piece in _LATEX or (piece.isascii() and piece.isprintable()):
             return _LATEX.get(piece, piece)
-        base, *marks = unicodedata.normalize("NFD", piece)
-        if ord(piece) < 256 and base.isascii() and marks and marks[0] in _ACCENTS:
+        if piece in _ACCENTED:
             return piece
         return f"(U+{ord(piece):04X})"  # pdfLaTeX has no glyph for it
 

@@ -1,0 +1,143 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from scipy.special import ndtr
+from scipy.stats import beta
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, StandardScaler, minmax_scale, scale
+from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
+from support import noisy_problem
+
+from pacsvm import certify, kl_inverse
+
+X, Y = noisy_problem()
+FRESH = noisy_problem(300, seed=1)
+
+
+def svm(**settings):
+    return SVC(**{"gamma": 0.3} | settings).fit(X, Y)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        SVC(),
+        NuSVC(),
+        SVC(kernel=rbf_kernel),
+        RandomForestClassifier(9),
+        make_pipeline(StandardScaler(), SVC()),
+    ],
+)
+def test_any_classifier_gets_the_holdout_bound_on_unseen_rows(model):
+    errors = np.sum(model.fit(X, Y).predict(FRESH[0]) != FRESH[1])
+    certificate = certify(model, *FRESH, unseen=True, delta=0.1)
+    assert (certificate.kind, certificate.method) == ("certificate", "holdout")
+    assert certificate.bound == pytest.approx(beta.ppf(0.9, errors + 1, 300 - errors))
+
+
+def test_the_margin_bound_equals_a_direct_computation():
+    model = svm()
+    alpha, gram = model.dual_coef_[0], rbf_kernel(model.support_vectors_, gamma=0.3)
+    norm = np.sqrt(2 * (alpha @ gram @ alpha + model.intercept_[0] ** 2))
+    margins = np.where(Y == "yes", 1, -1) * model.decision_function(X) / norm
+    penalty = np.log(2 * np.sqrt(200) / (0.05 / 4))
+    best = min(
+        kl_inverse(ndtr(-mu * margins).mean(), (mu**2 / 2 + penalty) / 200)
+        for mu in np.arange(0, 20, 0.01)
+    )
+    certificate = certify(model, X, Y, unseen=False, kernel_choices=4)
+    assert certificate.kind == "certificate"
+    assert certificate.randomised_bound == pytest.approx(best, abs=1e-6)
+    assert certificate.bound == min(1, 2 * certificate.randomised_bound)
+
+
+def test_sparse_named_weighted_and_searched_models_agree():
+    def bound(model, rows=X, choices=1):
+        certificate = certify(model, rows, Y, unseen=False, kernel_choices=choices)
+        assert certificate.kind == "certificate"
+        return certificate.randomised_bound
+
+    expected = pytest.approx(bound(svm()), abs=1e-4)
+    frame = pd.DataFrame(X, columns=list("abc"))
+    assert bound(SVC(gamma=0.3).fit(sparse.csr_array(X), Y), sparse.csr_matrix(X)) == expected
+    assert bound(svm(), sparse.csr_array(X)) == expected
+    assert bound(SVC(gamma=0.3).fit(frame, Y), frame[list("cab")]) == expected
+    assert bound(GridSearchCV(SVC(gamma=0.3), {"C": [1e-6, 1]}).fit(X, Y)) == expected
+    assert bound(SVC(gamma=0.3).fit(X, Y, sample_weight=np.arange(200) % 3)) < 0.5
+    assert (
+        bound(make_pipeline(Normalizer(), NuSVC(kernel="poly", gamma=1, coef0=1)).fit(X, Y)) < 0.5
+    )
+    assert bound(SVC(kernel="linear").fit(X, Y)) < 0.4
+
+
+@pytest.mark.parametrize(
+    ("model", "rows", "choices", "reason"),
+    [
+        (SVC(gamma=0.3), X, None, "kernel_choices"),
+        (SVC(), X, 1, 'gamma="scale"'),
+        (make_pipeline(StandardScaler(), SVC(gamma=0.3)), X, 1, "StandardScaler was fitted"),
+        (
+            GridSearchCV(make_pipeline(StandardScaler(), SVC(gamma=1)), {"svc__C": [1]}),
+            X,
+            1,
+            "StandardScaler",
+        ),
+        (SVC(gamma=0.3), scale(X), 1, "same range or spread"),
+        (SVC(gamma=0.3), minmax_scale(X, (-1, 1)), 1, "svm-scale"),
+    ],
+)
+def test_a_kernel_that_may_depend_on_the_rows_gives_an_estimate(model, rows, choices, reason):
+    certificate = certify(model.fit(rows, Y), rows, Y, unseen=False, kernel_choices=choices)
+    assert certificate.kind == "estimate"
+    assert reason in certificate.warnings[0]
+
+
+def test_a_gamma_computed_by_hand_from_the_rows_is_pointed_out():
+    certificate = certify(svm(gamma=1 / (3 * X.var())), X, Y, unseen=False, kernel_choices=1)
+    assert 'gamma="scale"' in certificate.warnings[0]
+
+
+@pytest.mark.parametrize("model", [SVC(), make_pipeline(StandardScaler(), SVC())])
+@pytest.mark.parametrize("leaked", [200, 20])
+def test_training_rows_cannot_pass_as_unseen(model, leaked):
+    rows, labels = np.vstack([FRESH[0], X[:leaked]]), np.concatenate([FRESH[1], Y[:leaked]])
+    with pytest.raises(ValueError, match="not unseen"):
+        certify(model.fit(X, Y), rows, labels, unseen=True)
+
+
+def test_natural_repeats_can_pass_as_unseen():
+    model = SVC().fit(X.round(), Y)
+    certificate = certify(model, FRESH[0].round(), FRESH[1], unseen=True, repeats_are_real=True)
+    assert certificate.kind == "certificate"
+
+
+class Contrary(SVC):
+    def predict(self, X):
+        return self.classes_[(self.decision_function(X) > 1).astype(int)]
+
+
+@pytest.mark.parametrize(
+    ("model", "rows", "labels", "message"),
+    [
+        (SVC(), X, Y, "not fitted"),
+        (SVC().fit(X, np.arange(200) % 3), X, Y, "3 classes"),
+        (SVR().fit(X, X[:, 0]), X, Y, "regression"),
+        (OneClassSVM().fit(X), X, Y, "not a classifier"),
+        (SVC(kernel="precomputed").fit(X @ X.T, Y), X @ X.T, Y, "precomputed"),
+        (svm(kernel=rbf_kernel), X, Y, "callable"),
+        (svm(kernel="sigmoid"), X, Y, "sigmoid"),
+        (svm(kernel="poly", coef0=-1), X, Y, "coef0"),
+        (RandomForestClassifier(3).fit(X, Y), X, Y, "only an SVC or NuSVC"),
+        (svm(), X[:, :2], Y, "features"),
+        (svm(), X, Y == "yes", "do not match the model's classes"),
+        (GridSearchCV(SVC(), {"gamma": [1, 2], "C": [1, 2]}).fit(X, Y), X, Y, "the search tried 2"),
+        (Contrary(gamma=1).fit(X, Y), X, Y, "not the sign"),
+    ],
+)
+def test_what_cannot_be_certified_is_refused(model, rows, labels, message):
+    with pytest.raises(ValueError, match=message):
+        certify(model, rows, labels, unseen=False, kernel_choices=1)

@@ -1,0 +1,62 @@
+"""Against models that LIBSVM's own programs write."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.datasets import dump_svmlight_file
+from support import needs, noisy_problem, run
+
+pytestmark = needs("svm-train")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    for seed, name in enumerate(["train", "test"]):
+        X, y = noisy_problem(seed=seed)
+        dump_svmlight_file(X, np.where(y == "yes", 2, 5), str(tmp_path / name), zero_based=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "options", ["-t 0", "-t 1 -d 2 -r 1", "-t 2 -g 0.7 -w2 3", "-s 1", "-b 1", "-t 3"]
+)
+def test_predictions_and_errors_equal_svm_predicts(folder, command, options):
+    run(["svm-train", "-q", *options.split(), "train", "model"], folder)
+    done = command("certify", "test", "--model", "model", "--unseen", "--json", "--out", "out")
+    rows = (folder / "test").read_text().splitlines()
+    (folder / "wider").write_text(
+        "".join(f"{row}{' 9:1.5' * (n % 3 == 0)}\n" for n, row in enumerate(rows))
+    )
+    for name in ("wider", "test"):
+        run(["svm-predict", name, "model", "answers"], folder)
+        answers = (folder / "answers").read_text().split()
+        assert command("predict", "out", name).out.split() == answers
+    errors = sum(row.split()[0] != answer for row, answer in zip(rows, answers, strict=True))
+    assert json.loads(done.out)["terms"] == {"errors": errors}
+
+
+def test_the_kind_follows_what_the_model_saw(folder, command):
+    def certify(data, *options):
+        done = command("certify", data, "--model", "model", *options, "--json")
+        return json.loads(done.out)["kind"] if done.status == 0 else done.err
+
+    run(["svm-train", "-q", "train", "model"], folder)
+    assert certify("train", "--trained-on", "--kernel-choices", 3) == "certificate"
+    assert certify("train", "--trained-on") == "estimate"
+    assert certify("test", "--trained-on", "--kernel-choices", 3) == "estimate"
+    assert "not unseen" in certify("train", "--unseen")
+    assert "either --unseen or --trained-on" in certify("train")
+
+    X, y = noisy_problem(seed=1)
+    np.savetxt("test.csv", np.column_stack([X, np.where(y == "yes", 2, 5)]), delimiter=",")
+    assert certify("test.csv", "--unseen") == "certificate"
+    dump_svmlight_file(X, np.where(y == "yes", 2, 5), "from zero")
+    assert "features do not match" in certify("from zero", "--unseen")
+    dump_svmlight_file(X, y == "yes", "other labels", zero_based=False)
+    assert "do not match the model's classes" in certify("other labels", "--unseen")
+
+    (folder / "scaled").write_text(run(["svm-scale", "train"], folder).stdout)
+    run(["svm-train", "-q", "scaled", "model"], folder)
+    assert certify("scaled", "--trained-on", "--kernel-choices", 1) == "estimate"

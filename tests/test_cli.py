@@ -1,0 +1,127 @@
+import html
+import json
+import pickle
+import re
+import shlex
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import INPUTS, noisy_problem, run
+
+import pacsvm
+
+X, Y = noisy_problem()
+FRAME = pd.DataFrame(
+    {"id": np.arange(200), "a": X[:, 0], "label": Y, "b": X[:, 1], "zip": np.arange(200) % 3}
+)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    FRAME.to_csv("data.csv", index=False)
+    assert (
+        command(
+            "certify", "data.csv", "--drop", "id", "--categorical", "zip", "--out", "out"
+        ).status
+        == 0
+    )
+    return tmp_path
+
+
+def test_says_how_it_read_the_file_and_prints_both_bounds(command):
+    done = command("certify", INPUTS / "clean.csv")
+    assert (
+        "120 rows, 4 features, label column 'label', classes 'neg' (60) and 'pos' (60)" in done.out
+    )
+    assert "With probability at least 0.95" in done.out
+    assert "Hold-out bound" in done.out
+    assert "Annealing" in done.err
+
+
+def test_the_reports_command_gives_the_same_json(folder, command):
+    page = (folder / "out" / "report.html").read_text()
+    words = shlex.split(html.unescape(re.search("<pre>(.*)</pre>", page)[1]))
+    assert command(*words[1:], "--json").out == (folder / "out" / "certificate.json").read_text()
+    assert [source[:15] for source in re.findall(r'(?:src|href)="(.*?)"', page)] == [
+        "data:image/png;"
+    ] * 3
+
+
+@pytest.mark.parametrize(
+    ("columns", "header", "rows"),
+    [
+        (list(FRAME), True, 200),
+        (["zip", "b", "a"], True, 200),
+        (list(FRAME), False, 200),
+        (["a", "b", "zip"], False, 1),
+        (["a", "b", "zip"], True, 1),
+    ],
+)
+def test_predict_finds_its_columns(folder, command, columns, header, rows):
+    FRAME[columns][:rows].to_csv("new.csv", index=False, header=header)
+    expected = pacsvm.load("out").predict(FRAME[:rows])
+    assert command("predict", "out", "new.csv").out.split() == expected.tolist()
+
+
+def test_predict_keeps_the_index_base(tmp_path, command):
+    command("certify", INPUTS / "svm_zero_based.libsvm", "--out", tmp_path / "zero")
+    command("certify", INPUTS / "svm_plain.libsvm", "--out", tmp_path / "one")
+    (tmp_path / "rows").write_text("1:2 3:1\n1:-2\n")
+    expected = pacsvm.load(tmp_path / "zero").predict(np.array([[0, 2, 0, 1], [0, -2, 0, 0]]))
+    assert command("predict", tmp_path / "zero", tmp_path / "rows").out.split() == list(
+        map(str, expected)
+    )
+    assert "index 0" in command("predict", tmp_path / "one", INPUTS / "svm_zero_based.libsvm").err
+    assert "reach 4" in command("predict", tmp_path / "zero", INPUTS / "svm_plain.libsvm").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("certify absent.csv", "absent.csv: No such file"),
+        ("certify out", "Is a directory"),
+        ("certify data.csv --drop id --delta 2", "delta"),
+        ("certify data.csv --drop id --method best", "mcmc, gaussian"),
+        ("certify data.csv --label z", "--label 'z'"),
+        ("certify data.csv --unseen", "--unseen needs --model"),
+        ("certify data.csv --kernel-choices 0", "--kernel-choices needs --model"),
+        ("certify data.csv --model m --unseen --method mcmc", "--method does not go with"),
+        ("certify data.csv --drop id --model pickled --unseen", "pickle is never loaded"),
+        ("certify data.csv --drop id --out data.csv", "is a file"),
+        ("certify data.csv --out out", "--drop"),
+        ("predict out narrow.csv", "needs column 'b'"),
+        ("predict data.csv data.csv", "not a saved classifier"),
+    ],
+)
+def test_bad_input_exits_with_2_and_changes_nothing(folder, command, arguments, message):
+    FRAME[["a", "zip"]].to_csv("narrow.csv", index=False)
+    (folder / "pickled").write_bytes(pickle.dumps(print))
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    done = command(*arguments.split(), *["--json"] * arguments.startswith("certify"))
+    assert (done.status, done.out, done.err.count("Error: ")) == (2, "", 1)
+    assert message in done.err
+    assert before == {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_users_text_stays_text_in_the_report(tmp_path, command):
+    path = tmp_path / "<i>$(touch x)'.csv"
+    frame = pd.DataFrame(
+        {"a": X[:, 0], "<script>": 1, "label": np.where(Y == "yes", "<b>$", "{{7*7}}")}
+    )
+    frame.to_csv(path, index=False)
+    assert command("certify", path, "--out", tmp_path / "out").status == 0
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert not re.search("<(script|b|i)>", page)
+    assert "&lt;script&gt;" in page
+    assert "{{7*7}}" in page
+    assert shlex.split(html.unescape(re.search("<pre>(.*)</pre>", page)[1]))[2] == str(path)
+
+
+def test_help_imports_no_numerical_library(tmp_path):
+    code = "import json, sys, pacsvm.cli; print(json.dumps(list(sys.modules)))"
+    assert not {"numpy", "pandas", "sklearn"} & set(
+        json.loads(run([sys.executable, "-c", code], tmp_path).stdout)
+    )
