@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pacsvm.core.arrays import Floats
-from pacsvm.core.pair_sums import pair_sums
+from pacsvm.core.summation.lattice import lattice_sums
+from pacsvm.core.summation.pairs import pair_sums
 
 _SINGULAR = 1e-12  # the smallest eigenvalue of a correlation matrix that rounding cannot explain
 
@@ -26,7 +27,10 @@ def kde_logpdf(samples: ArrayLike, bandwidth: str | float = "scott") -> Floats:
     is_new = np.concatenate([[True], (draws[1:] != draws[:-1]).any(axis=1)])
     run = np.cumsum(is_new) - 1
     to_base_two = math.sqrt(math.log2(math.e) / 2) / factor
-    sums = pair_sums(white[is_new] * to_base_two, np.bincount(run).astype(np.float64))
+    points, weights = white[is_new] * to_base_two, np.bincount(run).astype(np.float64)
+    sums = lattice_sums(points, weights)
+    if sums is None:
+        sums = pair_sums(points, weights)
 
     log_volume = dimension * math.log(factor * math.sqrt(2 * math.pi)) + log_determinant
     log_density: Floats = np.log(sums / count)[run] - log_volume

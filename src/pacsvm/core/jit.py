@@ -1,9 +1,12 @@
 """Numba compilation, cached on disk wherever that is possible."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -18,3 +21,26 @@ def jit(function: Function) -> Function:
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
         compiled = numba.njit(function, nogil=True, error_model="numpy")
     return cast(Function, compiled)
+
+
+def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make ``emit(builder, *values)``, which writes LLVM code, callable from compiled code.
+
+    Arrays arrive as pointers to their data.
+    """
+
+    def decorate(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            values = cgutils.unpack_tuple(builder, arguments[0])
+            for place, kind in enumerate(signature.args[0]):
+                if isinstance(kind, types.Array):
+                    values[place] = context.make_array(kind)(context, builder, values[place]).data
+            return emit(builder, *values) or context.get_dummy_value()
+
+        def declare(_: Any, *kinds: Any) -> Any:
+            return result(types.StarArgTuple.from_types(kinds)), generate
+
+        declare.__name__ = emit.__name__
+        return intrinsic(declare)
+
+    return decorate

@@ -1,10 +1,10 @@
-"""Σⱼ wⱼ·2^(−|xᵢ − xⱼ|²) for every point i, leaving out far pairs within an error budget."""
+"""The sums pair by pair, leaving out far pairs within an error budget."""
 
 import numpy as np
 
 from pacsvm.core.arrays import Array, Floats
-from pacsvm.core.leaves import build_leaves
-from pacsvm.core.tiles import FARTHEST, LANES, shell_masses, sweep
+from pacsvm.core.summation.leaves import build_leaves
+from pacsvm.core.summation.tiles import FARTHEST, LANES, shell_masses, sweep
 
 # The pairs left out sum to at most this share of any point's total. With the exponential's 2.6e-6,
 # that leaves room for float32 rounding under 1e-5.

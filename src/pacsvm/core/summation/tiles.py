@@ -5,18 +5,16 @@ keep such a tile in registers, hence the intrinsics. They live in this file beca
 would not notice a change to another.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from pacsvm.core.arrays import Array, Floats
-from pacsvm.core.jit import jit
+from pacsvm.core.jit import jit, operation
 
 LANES = 32
 FARTHEST = 64  # 2^-64 is nothing, for any number of points that fits in memory
@@ -36,26 +34,6 @@ _vector = _VectorType("pacsvm.vector")
 register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
-def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make ``emit(builder, *values)`` callable from compiled code. Arrays arrive as pointers."""
-
-    def decorate(emit: Callable[..., Any]) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            values = cgutils.unpack_tuple(builder, arguments[0])
-            for place, kind in enumerate(signature.args[0]):
-                if isinstance(kind, types.Array):
-                    values[place] = context.make_array(kind)(context, builder, values[place]).data
-            return emit(builder, *values) or context.get_dummy_value()
-
-        def declare(_: Any, *kinds: Any) -> Any:
-            return result(types.StarArgTuple.from_types(kinds)), generate
-
-        declare.__name__ = emit.__name__
-        return intrinsic(declare)
-
-    return decorate
-
-
 def _row(builder: Any, data: Any, row: Any, vector: Any = _FLOATS) -> Any:
     return builder.gep(builder.bitcast(data, vector.as_pointer()), [row])
 
@@ -73,37 +51,37 @@ def _emit_maximum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
-_repeat = _operation(_vector)(_emit_repeat)
-_multiply_add = _operation(_vector)(_emit_multiply_add)
-_maximum = _operation(_vector)(_emit_maximum)
+_repeat = operation(_vector)(_emit_repeat)
+_multiply_add = operation(_vector)(_emit_multiply_add)
+_maximum = operation(_vector)(_emit_maximum)
 
 
-@_operation(_vector)
+@operation(_vector)
 def _minus(builder: Any, a: Any, b: Any) -> Any:
     return builder.fsub(a, b)
 
 
-@_operation(_vector)
+@operation(_vector)
 def _minus_square(builder: Any, a: Any, b: Any) -> Any:
     return _emit_multiply_add(builder, builder.fneg(b), b, a)
 
 
-@_operation(_vector)
+@operation(_vector)
 def _load(builder: Any, data: Any, row: Any) -> Any:
     return builder.load(_row(builder, data, row), align=4)
 
 
-@_operation(_vector)
+@operation(_vector)
 def _repeat_item(builder: Any, data: Any, index: Any) -> Any:
     return _emit_repeat(builder, builder.load(builder.gep(data, [index])))
 
 
-@_operation(types.none)
+@operation(types.none)
 def _store(builder: Any, data: Any, row: Any, value: Any) -> None:
     builder.store(value, _row(builder, data, row), align=4)
 
 
-@_operation(types.none)
+@operation(types.none)
 def _add_to_doubles(builder: Any, data: Any, row: Any, value: Any) -> None:
     doubles = ir.VectorType(ir.DoubleType(), LANES)
     address = _row(builder, data, row, doubles)
@@ -111,14 +89,14 @@ def _add_to_doubles(builder: Any, data: Any, row: Any, value: Any) -> None:
     builder.store(total, address, align=8)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def _less(builder: Any, a: Any, b: Any) -> Any:
     """One bit per lane."""
     bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(LANES))
     return builder.zext(bits, ir.IntType(64))
 
 
-@_operation(types.float32)
+@operation(types.float32)
 def _sum(builder: Any, value: Any) -> Any:
     width = LANES
     while width := width // 2:
@@ -127,7 +105,7 @@ def _sum(builder: Any, value: Any) -> Any:
     return builder.extract_element(value, _INT(0))
 
 
-@_operation(_vector)
+@operation(_vector)
 def _exp2(builder: Any, power: Any) -> Any:
     """A polynomial in the fraction, with the whole part added to the exponent's bits."""
     power = _emit_maximum(builder, power, _FLOATS(float(-FARTHEST)))

@@ -1,0 +1,31 @@
+"""What the benchmarks share. Import it first: it limits the numerical libraries to one thread."""
+
+import os
+import platform
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    os.environ[variable] = "1"
+
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
+    """The median CPU seconds, and the result."""
+    seconds = []
+    for _ in range(repeats):
+        start = time.process_time()
+        result = work()
+        seconds.append(time.process_time() - start)
+    return sorted(seconds)[repeats // 2], result
+
+
+def print_machine() -> None:
+    info = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    name = found[1] if found else platform.processor()
+    print(f"{name}, {os.cpu_count()} cores, Python {platform.python_version()}\n", flush=True)

@@ -1,0 +1,142 @@
+"""The lattice method's inner loops.
+
+Within one slab, a point touches a few planes, each of WIDTH rows of WIDTH nodes. Its ``windows``
+hold its weight on the nodes along each axis.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from pacsvm.core.arrays import Array, Floats, Integers
+from pacsvm.core.jit import jit, operation
+
+WIDTH = 8  # nodes that a point touches along each axis
+CHUNK = 32  # points that share a bounding box in `add_directly`
+
+
+def _row(builder: Any, data: Any, at: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(data, [at]), ir.VectorType(kind, WIDTH).as_pointer())
+
+
+def _multiply_add(builder: Any, scalar: Any, row: Any, total: Any) -> Any:
+    lanes = ir.VectorType(ir.IntType(32), WIDTH)
+    first = builder.insert_element(row.type(None), scalar, lanes.element(0))
+    repeated = builder.shuffle_vector(first, first, lanes(None))
+    return builder.fadd(builder.fmul(repeated, row, flags=["contract"]), total, flags=["contract"])
+
+
+def _plane(builder: Any, at: Any, stride: Any, windows: Any, start: Any) -> Any:
+    """Each row's offset and weight, and the weights along a row, from the last two windows."""
+    kind, offsets = ir.DoubleType(), [builder.add(start, start.type(n)) for n in range(WIDTH + 1)]
+    along = builder.load(_row(builder, windows, offsets[WIDTH], kind), align=8)
+    starts = [builder.add(at, builder.mul(stride, stride.type(n))) for n in range(WIDTH)]
+    across = [builder.load(builder.gep(windows, [offset])) for offset in offsets[:WIDTH]]
+    return zip(starts, across, strict=True), along
+
+
+@operation(types.none)
+def _add_plane(builder: Any, scale: Any, slab: Any, *where: Any) -> None:
+    rows, along = _plane(builder, *where)
+    along = _multiply_add(builder, scale, along, along.type([-0.0] * WIDTH))
+    for start, weight in rows:
+        address = _row(builder, slab, start, ir.DoubleType())
+        builder.store(
+            _multiply_add(builder, weight, along, builder.load(address, align=8)), address, align=8
+        )
+
+
+@operation(types.float64)
+def _read_plane(builder: Any, slab: Any, *where: Any) -> Any:
+    """The weighted sum over a plane of a float32 slab."""
+    rows, along = _plane(builder, *where)
+    total = ir.VectorType(ir.FloatType(), WIDTH)([-0.0] * WIDTH)
+    for start, weight in rows:
+        row = builder.load(_row(builder, slab, start, ir.FloatType()), align=4)
+        total = _multiply_add(builder, builder.fptrunc(weight, ir.FloatType()), row, total)
+    products = builder.fmul(builder.fpext(total, along.type), along)
+    width = WIDTH
+    while width := width // 2:
+        upper = ir.VectorType(ir.IntType(32), WIDTH)([(n + width) % WIDTH for n in range(WIDTH)])
+        products = builder.fadd(products, builder.shuffle_vector(products, products, upper))
+    return builder.extract_element(products, ir.IntType(32)(0))
+
+
+@jit
+def spread(
+    slab: Floats, depths: Integers, corners: Integers, windows: Floats, weights: Floats
+) -> None:
+    """Add the points' weights to a slab that is ``depths`` nodes into their first window."""
+    _, height, stride = slab.shape
+    dimension = windows.shape[1]
+    for point in range(len(corners)):
+        weight = weights[point] * windows[point, 0, depths[point]]
+        start = ((point + 1) * dimension - 2) * WIDTH
+        for plane in range(min(len(slab), WIDTH)):
+            scale = weight * windows[point, 1, plane] if dimension == 4 else weight
+            _add_plane(
+                scale, slab, corners[point] + plane * height * stride, stride, windows, start
+            )
+
+
+@jit
+def gather(slab: Array, depths: Integers, corners: Integers, windows: Floats, sums: Floats) -> None:
+    """The reverse of `spread`: add the slab's share to each point's sum."""
+    _, height, stride = slab.shape
+    dimension = windows.shape[1]
+    for point in range(len(corners)):
+        total, start = 0.0, ((point + 1) * dimension - 2) * WIDTH
+        for plane in range(min(len(slab), WIDTH)):
+            value = _read_plane(
+                slab, corners[point] + plane * height * stride, stride, windows, start
+            )
+            total += value * windows[point, 1, plane] if dimension == 4 else value
+        sums[point] += total * windows[point, 0, depths[point]]
+
+
+@jit
+def add_directly(
+    columns: Floats,
+    weights: Floats,
+    boxes: tuple[Floats, Floats],
+    reach: float,
+    targets: Integers,
+    shares: Array,
+    receives: Array,
+    sums: Floats,
+) -> None:
+    """Sum the targets exactly. Each that ``shares`` also adds to every point that ``receives``."""
+    lows, highs = boxes
+    to_boxes, squares = np.empty(lows.shape[1]), np.empty(CHUNK)
+    for target in targets:
+        for chunk in range(len(to_boxes)):
+            to_boxes[chunk] = 0.0
+        for k in range(len(columns)):
+            x = columns[k, target]
+            for chunk in range(len(to_boxes)):
+                to_boxes[chunk] += max(lows[k, chunk] - x, x - highs[k, chunk], 0.0) ** 2
+        total, share = 0.0, weights[target] * shares[target]
+        for chunk in range(len(to_boxes)):
+            if to_boxes[chunk] >= reach:
+                continue
+            first = chunk * CHUNK
+            count = min(CHUNK, len(weights) - first)
+            for j in range(CHUNK):
+                squares[j] = 0.0
+            for k in range(len(columns)):
+                x = columns[k, target]
+                for j in range(count):
+                    squares[j] += (columns[k, np.uint64(first + j)] - x) ** 2
+            within = 0
+            for j in range(count):
+                within |= (squares[j] < reach) << j
+            while within:
+                j = trailing_zeros(within)
+                within &= within - 1
+                value = np.exp2(-squares[j])
+                total += weights[first + j] * value
+                sums[first + j] += share * value * receives[first + j]
+        sums[target] = total
