@@ -2,7 +2,6 @@
 # each job the pacsvm library that it runs on. A test keeps these in step with requirements.txt.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.13
   - arviz-stats-core=1.3.2

@@ -40,6 +40,12 @@ def _folder_name(name: str) -> str:
     return name
 
 
+def _trackable(path: str) -> str:
+    if "{" in path or "}" in path:
+        raise ValueError("Snakemake takes braces in a path for wildcards; rename the file")
+    return path
+
+
 def _one_of(*choices: str) -> AfterValidator:
     def check(value: str) -> str:
         if value not in choices:
@@ -56,6 +62,7 @@ Count = Annotated[Whole, Field(ge=1)]
 Seed = Annotated[Whole, Field(ge=0)]
 Delta = Annotated[Number, Field(gt=0, lt=1)]
 Name = Annotated[str, AfterValidator(_folder_name)]
+File = Annotated[str, Field(min_length=1), AfterValidator(_trackable)]
 Columns = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 KernelName = Annotated[str, _one_of(*KERNEL_NAMES)]
 
@@ -82,7 +89,7 @@ class Reading(Section):
 class Dataset(Reading):
     """Literal rows, a seeded generator or a file."""
 
-    file: str | None = None
+    file: File | None = None
 
     rows: list[list[Number]] | None = None
     labels: list[Whole] | None = None
@@ -118,7 +125,7 @@ class Limits(Section):
 
 
 class Comparison(Section):
-    folder: str
+    folder: File
     splits: Count
     delta: Delta
     datasets: Annotated[list[Annotated[str, _one_of(*BUILT_IN, *PUBLISHED)]], Field(min_length=1)]
@@ -132,14 +139,14 @@ class Coverage(Section):
 class UserFile(Reading):
     """A file to certify, with the options of ``pacsvm certify``. A bare path will do."""
 
-    file: str
+    file: File
     name: Name | None = None
     method: Annotated[str, _one_of(*METHOD_NAMES)] | None = None
     kernel: KernelName | None = None
     delta: Delta | None = None
     seed: Seed | None = None
     repeats_are_real: bool = False
-    model: str | None = None
+    model: File | None = None
     unseen: bool = False
     trained_on: bool = False
     kernel_choices: Count | None = None

@@ -68,6 +68,7 @@ def test_the_gaussian_weight_is_that_of_the_vote_that_predicts():
     )
     kl = vote.shares @ (np.log(5 * vote.shares) + (vote.means**2).sum(axis=1) / 2)
     assert terms["log_weight"] == pytest.approx(-terms["temperature"] * expected_errors - kl)
+    assert (terms["gibbs_error"], terms["kl"]) == pytest.approx((expected_errors / 140, kl))
 
 
 def test_the_margin_bound_is_that_of_the_svm_that_predicts():

@@ -71,10 +71,10 @@ def test_the_refined_chains_kl(name, estimated, true):
 
 
 def test_diagnostics_tell_good_chains_from_bad():
-    runs = list(np.random.default_rng(0).standard_normal((4, 2000, 2)))
+    runs = list(np.random.default_rng(0).standard_normal((4, 40_000, 2)))
     good = diagnose("data", "C", runs)
-    assert (good.acceptance_rate, good.ess, good.rhat) == pytest.approx((1, 8000, 1), rel=0.2)
+    assert (good.acceptance_rate, good.ess, good.rhat) == pytest.approx((1, 160_000, 1), rel=0.1)
     assert good.rhat < 1.01
-    sticky = diagnose("data", "C", [np.repeat(run[:500], 4, axis=0) for run in runs])
-    assert (sticky.acceptance_rate, sticky.ess) == pytest.approx((0.25, 2000), rel=0.2)
+    sticky = diagnose("data", "C", [np.repeat(run[:10_000], 4, axis=0) for run in runs])
+    assert (sticky.acceptance_rate, sticky.ess) == pytest.approx((0.25, 40_000), rel=0.1)
     assert diagnose("data", "C", [runs[0] + [0, 3], *runs[1:]]).rhat > 1.3

@@ -5,7 +5,7 @@ import subprocess
 import time
 
 import pytest
-from support import ROOT, SMALL, run, snakemake, snakemake_command, tables
+from support import INPUTS, ROOT, SMALL, run, snakemake, snakemake_command, tables
 
 pytestmark = pytest.mark.cluster
 # The test cluster keeps no accounts, and should not idle between polls.
@@ -26,6 +26,18 @@ def test_the_papers_ten_runs_take_few_jobs_and_equal_the_local_tables(tmp_path):
     output = run(snakemake_command(tmp_path / "slurm", config, *SITE), tmp_path / "slurm").stdout
     assert 3 <= submitted(output) <= 25
     assert tables(tmp_path / "slurm") == tables(tmp_path / "local")
+
+
+def test_the_other_studies_equal_their_local_tables(tmp_path):
+    config = {
+        "coverage": {"trials": 2},
+        "comparison": {"splits": 1, "datasets": ["breast-cancer"]},
+        "certificates": [str(INPUTS / "csv my data_v1.2.csv")],
+    }
+    snakemake(tmp_path / "local", config, *config)
+    run(snakemake_command(tmp_path / "slurm", config, *config, *SITE), tmp_path / "slurm")
+    for study in config:
+        assert tables(tmp_path / "slurm", study) == tables(tmp_path / "local", study)
 
 
 def test_a_job_cancelled_in_mid_run_is_retried(tmp_path):

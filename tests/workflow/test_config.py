@@ -26,6 +26,9 @@ def test_exponents_are_numbers():
         ("runs: 2.5", "runs: "),
         ("kernel: sigmoid", "kernel: should be one of rbf, linear, poly"),
         ("bandwidth: wide", "bandwidth: should be a valid number"),
+        ("certificates: ['a{b}.csv']", "braces"),
+        ("certificates: [a.csv, old/a.tsv.gz]", "'a' is taken"),
+        ("certificates: [{file: a.csv, lable: y}]", "certificates.0.lable: unknown key; did you"),
         ("select: [other]", "'other' is not defined"),
         ("datasets: {a: {generator: blobs}}", "datasets.a: give either"),
         ("datasets: {a: {generator: blobs, size: 9, sed: 1}}", "datasets.a.sed: unknown key"),
@@ -45,4 +48,4 @@ def test_the_conda_environment_has_the_pinned_versions():
     pinned = {line.split(";")[0] for line in lines if 'python_version < "3.12"' not in line}
     packages = [name for name in environment["dependencies"] if name != "python=3.13"]
     assert {re.sub("(-base|-core)?=", "==", name) for name in packages} <= pinned
-    assert environment["channels"] == ["conda-forge", "nodefaults"]
+    assert environment["channels"] == ["conda-forge"]

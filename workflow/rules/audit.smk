@@ -51,7 +51,7 @@ rule measure_density_error:
 rule write_audit:
     """Every printed cell beside the regenerated one."""
     input:
-        **{name: expand(ROW, dataset=name, method=METHODS) for name in PRINTED},
+        **{name: expand(ROW, dataset=name, method=list("ABCDE")) for name in PRINTED},
         printed=ROOT / "workflow" / "printed.json",
         models=expand(MODEL, dataset=PRINTED),
         evidence=expand(f"{CACHE}/evidence.npz", dataset=PRINTED),

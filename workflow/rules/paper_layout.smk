@@ -25,7 +25,7 @@ PRINTED = {
 
 
 wildcard_constraints:
-    method="[A-E]",
+    method=one_of(METHODS),
     run=r"\d+",
 
 

@@ -41,7 +41,9 @@ rule estimate_density:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(220, lambda wildcards: 10 * run_megabytes(wildcards)),
+        mem_mb=megabytes(
+            200, lambda wildcards: min(400, 1e-3 * CONFIG.draws) + 15 * run_megabytes(wildcards)
+        ),
         runtime=minutes(lambda wildcards: 4e-10 * CONFIG.draws**2),
     params:
         code=library_code("estimate_density"),
@@ -63,7 +65,7 @@ rule compute_bound:
     log:
         "results/logs/compute_bound/{dataset}/{method}.log",
     wildcard_constraints:
-        method="[B-E]",
+        method=one_of(METHODS[1:]),
     group:
         "tables"
     conda:

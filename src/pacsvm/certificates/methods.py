@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp, ndtr, softmax
+from scipy.special import logsumexp, ndtr, softmax, xlogy
 
 from pacsvm.certificates import METHOD_NAMES
 from pacsvm.certificates.annealing import Chains, anneal
@@ -103,11 +103,17 @@ def gaussian(split: Split, delta: float, rng: np.random.Generator, progress: Pro
     log_shares = -np.array(energies) - math.log(len(SCALES))
     vote = Vote(split.space, SCALES, means, softmax(log_shares))
 
+    margins = split.bound_signs * vote.decision(split.bound_rows)
     log_weight = float(logsumexp(log_shares))
-    terms = {"temperature": temperature, "log_weight": log_weight}
+    kl = xlogy(vote.shares, len(SCALES) * vote.shares) + vote.shares * (means**2).sum(axis=1) / 2
+    terms = {
+        "gibbs_error": float(0.5 - margins.mean()),
+        "kl": float(kl.sum()),
+        "temperature": temperature,
+        "log_weight": log_weight,
+    }
     randomised = catoni(log_weight, temperature, count, delta)
     bound = _vote_bound(randomised, "Catoni's PAC-Bayes bound", terms)
-    margins = split.bound_signs * vote.decision(split.bound_rows)
     return Outcome(vote, "the majority vote of the Gaussian posterior", bound, margins)
 
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from pacsvm.core.arrays import Array, Floats, Matrix, blocks, is_sparse
 from pacsvm.core.certificate import Certificate
 from pacsvm.core.concepts import Vote
-from pacsvm.core.features import Schema, as_features, check_finite, select_columns
+from pacsvm.core.features import Schema, as_features, check_finite, column_names, select_columns
 from pacsvm.core.machine import KernelMachine
 from pacsvm.core.preprocessing import Preprocessing
 
@@ -30,7 +29,7 @@ class Classifier:
     def decision_function(self, X: Any) -> Floats:
         """Positive for ``classes_[1]``. A data frame's columns are matched by name."""
         rule, width = self.rule, self.schema.width
-        if isinstance(X, pd.DataFrame) and self.schema.names is not None:
+        if column_names(X) is not None and self.schema.names is not None:
             X = select_columns(X, self.schema.names)
         elif is_sparse(X) and self.schema.index_base is not None:
             # A LIBSVM file has no fixed width. Only an imported SVM reads indices that are new.

@@ -60,8 +60,7 @@ def as_features(X: Any, schema: Schema | None = None) -> Features:
     frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_two_dimensional(X), copy=False)
     if any(dtype.kind == "c" for dtype in frame.dtypes):
         raise ValueError("Complex data not supported")
-    named = all(isinstance(name, str) for name in frame.columns)
-    found = Schema(frame.shape[1], tuple(frame.columns) if named else None)
+    found = Schema(frame.shape[1], column_names(frame))
     undecided = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
     if schema is None:
         is_text = [p for p in undecided if _is_text(frame.iloc[:, p], found.name(p))]
@@ -110,6 +109,12 @@ def check_finite(features: Features, allow_missing: bool) -> None:
     if np.isinf(values[first]):
         raise ValueError(f"X holds infinity, first in {place}")
     raise ValueError(f'X holds NaN, first in {place}; fit with preprocessor="impute" to fill it in')
+
+
+def column_names(X: Any) -> tuple[str, ...] | None:
+    """None unless X is a data frame whose columns all have text for names."""
+    is_named = isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+    return tuple(X.columns) if is_named else None
 
 
 def select_columns(frame: Any, names: Sequence[str]) -> Any:

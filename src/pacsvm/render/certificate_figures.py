@@ -7,14 +7,13 @@ from matplotlib.ticker import MaxNLocator
 from pacsvm.core.arrays import Floats, Integers
 from pacsvm.core.bounds import round_up
 from pacsvm.core.certificate import Certificate
-from pacsvm.core.machine import count_errors
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
 
 
-def terms_figure(certificate: Certificate, margins: Floats) -> Figure:
+def terms_figure(certificate: Certificate) -> Figure:
     """The bound as its observed error plus what the theorem adds, beside the baselines."""
     terms, count = certificate.terms, certificate.bound_rows
-    observed = terms.get("gibbs_error", terms.get("errors", count_errors(margins)) / count)
+    observed = terms["gibbs_error"] if "gibbs_error" in terms else terms["errors"] / count
     observed = min(observed, certificate.bound)
     proved = certificate.randomised_bound or certificate.bound
     parts = [
@@ -66,6 +65,5 @@ def trace_figure(errors: Integers, count: int) -> Figure:
     axes.plot(errors / count, color=BLUE, linewidth=0.5)
     axes.plot(len(errors) - 1, errors[-1] / count, "o", color=RED, label="the returned classifier")
     axes.set(xlabel="annealing step", ylabel="error on the bound part")
-    axes.set_ylim(bottom=0)
     axes.legend()
     return figure

@@ -24,6 +24,7 @@ def _by_dataset(results: Sequence[Tightness]) -> dict[str, dict[str, Tightness]]
 def comparison_table(results: Sequence[Tightness], absent: Sequence[str], delta: float) -> Table:
     grouped = _by_dataset(results)
     ratios = {name: found["mcmc"].bound / found["holdout"].bound for name, found in grouped.items()}
+    randomised = {result.method for result in results if result.randomised_bound is not None}
     notes = [
         f"Means over {results[0].splits} random 80% splits, at δ = {delta:g}; the test error of "
         "predict on the other 20% is in brackets.",
@@ -49,10 +50,7 @@ def comparison_table(results: Sequence[Tightness], absent: Sequence[str], delta:
         records=[[*astuple(r), *PUBLISHED.get(r.dataset, (None, None))] for r in results],
         header=[
             "data set",
-            "mcmc",
-            "gaussian¹",
-            "margin¹",
-            "holdout",
+            *(method + "¹" * (method in randomised) for method in METHOD_NAMES),
             "mcmc / holdout",
             "Langford²",
             "best²",
@@ -97,5 +95,6 @@ def comparison_figure(results: Sequence[Tightness], delta: float) -> Figure:
                 PUBLISHED[name].langford, color=GREY, ls="--", lw=1
             )
         axes.invert_yaxis()
+        axes.set_xlim(0, 1.04 * axes.get_xlim()[1])
     figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=3)
     return figure

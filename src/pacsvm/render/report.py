@@ -29,7 +29,7 @@ def report_page(
     certificate: Certificate, evidence: Evidence, name: str, reading: str, command: str
 ) -> str:
     figures = {
-        "terms": terms_figure(certificate, evidence.margins),
+        "terms": terms_figure(certificate),
         "margins": margins_figure(evidence.margins),
     }
     if evidence.trace is not None:
