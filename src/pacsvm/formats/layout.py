@@ -15,7 +15,7 @@ class _Profile:
 
     def __init__(self, rows: Sequence[list[str]], width: int) -> None:
         full = [row for row in rows if len(row) == width]
-        late = full[len(full) // 2 :][:200]
+        late = full[len(full) // 2 :][: min(200, 10 + 20_000 // width)]
         self.width, self.numeric, self.levels = width, [], {}
         for column in range(width):
             present = [row[column] for row in late if not is_missing(row[column])]
