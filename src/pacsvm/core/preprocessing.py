@@ -9,7 +9,9 @@ from scipy import sparse
 from pacsvm.core.arrays import Floats, Integers, Matrix, dense, is_sparse
 from pacsvm.core.features import Features
 
-CLIP = 1e6  # standard deviations; keeps every kernel finite, whatever an outlier holds
+# In standard deviations. Far outliers would otherwise swamp every distance that they enter, above
+# all in columns that were nearly constant in the prior part.
+CLIP = 5.0
 # Rows stay sparse if under a tenth of the cells are filled, and dense rows would be wide or large.
 SPARSE_BELOW, NARROW, SMALL = 0.1, 500, 100_000_000
 
