@@ -4,6 +4,11 @@
 rule certificates:
     input:
         multiext("results/certificates/summary", *TABLE),
+        expand(
+            "results/certificates/{folder}/{file}",
+            folder=USER_FILES,
+            file=["classifier.npz", "report.html"],
+        ),
 
 
 rule certify_file:

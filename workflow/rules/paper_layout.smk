@@ -52,7 +52,8 @@ def paper_outputs():
     paths += [f"results/paper/{stem}.{kind}" for stem in stems("chain") for kind in ("png", "pdf")]
     # The audit needs every row of both of the paper's tables.
     if set(PRINTED) <= set(CONFIG.selected) and CONFIG.limit("E") >= max(map(row_count, PRINTED)):
-        paths.append("results/paper/audit.md")
+        audit = ("audit.md", "audit.png", "audit_drift.png", "audit_kde_error.png")
+        paths += [f"results/paper/{name}" for name in audit]
     return paths
 
 
