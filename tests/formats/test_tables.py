@@ -55,6 +55,8 @@ SAME = {
     "excel's hint": "sep=;\n" + GERMAN,
     "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
     "decimal commas without a header": GERMAN.split("\n", 1)[1],
+    "commas in a german header": GERMAN.replace("x", "size, mm "),
+    "semicolons in every label": TEXT.replace("neg", "a;b").replace("pos", "a;c"),
     "title": "Results, 2026\n\nExported by: lab 3\n" + TEXT,
     "padded title": "Results,,,,\nYear,2026,,,\n,,,,\n" + TEXT,
     "title without a header": "Results\n" + BODY,

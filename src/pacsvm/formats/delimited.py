@@ -51,7 +51,7 @@ def _parse(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[
 
 
 def _sniff(sample: str) -> str:
-    """Of the separators that split most lines alike, the one that leaves the most numbers whole."""
+    """The separator that splits most lines alike or, in a close race, leaves most numbers whole."""
     agreement, numbers = {}, {}
     for separator in SEPARATORS + " ":
         rows = [row for _, row in islice(_parse(sample, separator, strict=False), 200)]
@@ -64,5 +64,5 @@ def _sniff(sample: str) -> str:
     best = max(agreement[separator] for separator in SEPARATORS)
     if best < 0.5 and agreement[" "] > best:
         return " "
-    close = [separator for separator in SEPARATORS if agreement[separator] >= 0.8 * best > 0]
-    return max(close, key=lambda separator: (numbers[separator], agreement[separator]), default=",")
+    candidates = [separator for separator in SEPARATORS if agreement[separator]]
+    return max(candidates, key=lambda mark: agreement[mark] + numbers[mark] / 10, default=",")
