@@ -7,7 +7,7 @@ from pacsvm.core.bounds import round_up
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import Row
 from pacsvm.paper.model import Model
-from pacsvm.render.tables import Table
+from pacsvm.render.tables import Table, Value
 
 SHOWN_VECTORS, SHOWN_FEATURES = 50, 8
 
@@ -47,7 +47,7 @@ def bounds_table(
     return Table(
         caption=f"PAC-Bayes bounds with {len(model.weights)} support vectors ({name})",
         columns=columns,
-        records=[[getattr(row, column) for column in columns] for row in rows],
+        records=[[_stable(column, getattr(row, column)) for column in columns] for row in rows],
         header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²"],
         cells=[_bound_cells(row) for row in rows],
         notes=[
@@ -60,6 +60,15 @@ def bounds_table(
             *(f"Row {row.method} is empty: {row.note}." for row in rows if row.note),
         ],
     )
+
+
+def _stable(column: str, value: Value) -> Value:
+    """Drop the last digits, which differ between builds of NumPy. Bounds go up."""
+    if not isinstance(value, float):
+        return value
+    if column.endswith("_var"):
+        return float(f"{value:.6e}")
+    return float(round_up(value, 10)) if column.startswith("qd") else round(value, 10)
 
 
 def _bound_cells(row: Row) -> list[str]:

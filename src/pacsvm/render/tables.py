@@ -14,7 +14,7 @@ Value = str | float | None
 
 @dataclass(frozen=True)
 class Table:
-    """``columns`` and ``records`` go to the CSV in full precision; the rest is for readers."""
+    """``columns`` and ``records`` go to the CSV as they are; the rest is for readers."""
 
     caption: str
     columns: Sequence[str]
