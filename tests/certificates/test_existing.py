@@ -12,7 +12,7 @@ from sklearn.preprocessing import Normalizer, StandardScaler, minmax_scale, scal
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 from support import noisy_problem
 
-from pacsvm import certify, kl_inverse
+from pacsvm import CertifiedSVC, certify, kl_inverse
 
 X, Y = noisy_problem()
 FRESH = noisy_problem(300, seed=1)
@@ -107,6 +107,13 @@ def test_training_rows_cannot_pass_as_unseen(model, leaked):
     rows, labels = np.vstack([FRESH[0], X[:leaked]]), np.concatenate([FRESH[1], Y[:leaked]])
     with pytest.raises(ValueError, match="not unseen"):
         certify(model.fit(X, Y), rows, labels, unseen=True)
+
+
+def test_a_certified_models_own_rows_cannot_pass_as_unseen():
+    model = CertifiedSVC(random_state=0).fit(X, Y)
+    assert certify(model, *FRESH, unseen=True).bound < 0.3
+    with pytest.raises(ValueError, match="not unseen"):
+        certify(model, X, Y, unseen=True)
 
 
 def test_natural_repeats_can_pass_as_unseen():

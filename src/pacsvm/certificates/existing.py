@@ -86,7 +86,10 @@ def certify(
             [] if rows is None else provenance.check_unseen(support_vectors(anatomy.final), rows)
         )
         bound = holdout_bound(int(np.sum(predictions != labels)), len(labels), claim.delta)
-        return _issue(bound, claim, X, labels, covers, warnings=notes)
+        certificate = _issue(bound, claim, X, labels, covers, warnings=notes)
+        if hasattr(model, "certificate_") and model.certificate_.data_hash == certificate.data_hash:
+            raise ValueError("these are the rows that the model was certified on, so not unseen")
+        return certificate
 
     if kernel_choices is not None and kernel_choices < anatomy.kernels_searched:
         raise ValueError(
