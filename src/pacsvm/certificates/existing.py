@@ -98,8 +98,7 @@ def certify(
     is_positive = model.classes_[1]
     _check_import(machine, rows, model.decision_function(X), predictions == is_positive)
     signs = np.where(labels == is_positive, 1.0, -1.0)
-    bound, _, doubts = _on_training_rows(machine, rows, signs, claim, anatomy.doubts())
-    notes = [] if doubts else provenance.gamma_warnings(machine.kernel, rows)
+    bound, _, doubts, notes = _on_training_rows(machine, rows, signs, claim, anatomy.doubts())
     return _issue(bound, claim, X, labels, covers, doubts, notes)
 
 
@@ -115,15 +114,15 @@ def certify_machine(
         bound = holdout_bound(int(np.sum((values > 0) != (signs > 0))), len(signs), claim.delta)
         margins = signs * values
     else:
-        bound, margins, doubts = _on_training_rows(machine, rows, signs, claim, [])
-        notes = [] if doubts else provenance.gamma_warnings(machine.kernel, rows)
+        bound, margins, doubts, notes = _on_training_rows(machine, rows, signs, claim, [])
     certificate = _issue(bound, claim, X, labels, "the given LIBSVM model", doubts, notes)
     return certificate, issuing.Evidence(margins)
 
 
 def _on_training_rows(
     machine: KernelMachine, rows: Matrix, signs: Floats, claim: Claim, doubts: list[str]
-) -> tuple[Bound, Floats, list[str]]:
+) -> tuple[Bound, Floats, list[str], list[str]]:
+    """The bound, the margins, the doubts that make it an estimate, and any lesser warnings."""
     kernel = machine.kernel
     is_valid_poly = kernel.name == "poly" and kernel.coef0 >= 0
     if not (kernel.gamma > 0 and (kernel.name in ("linear", "rbf") or is_valid_poly)):
@@ -139,7 +138,8 @@ def _on_training_rows(
             "the data were seen."
         )
     margins = normalised_margins(machine, rows, signs)
-    return margin_bound(margins, claim.delta / (claim.kernel_choices or 1)), margins, doubts
+    bound = margin_bound(margins, claim.delta / (claim.kernel_choices or 1))
+    return bound, margins, doubts, [] if doubts else provenance.gamma_warnings(kernel, rows)
 
 
 def _issue(

@@ -1,7 +1,7 @@
 """The sums through a lattice: spread the points on it, filter each axis, and read the points back.
 
-The cost is linear in the points. Those outside the lattice, and those whose error bound exceeds
-the budget, are summed directly.
+Spreading and reading are linear in the points. The few outside the lattice, or whose error bound
+exceeds the budget, are summed directly, which is not.
 """
 
 import math
