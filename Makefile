@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: paper test test-cluster test-installed lint
 
 paper: .venv/.installed
-	.venv/bin/snakemake --cores $(CORES) --rerun-incomplete
+	@.venv/bin/python -m pacsvm.cli.first_run --cores $(CORES) --rerun-incomplete
 
 test: .venv/.tools
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup

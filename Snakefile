@@ -6,7 +6,7 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-ROOT = Path(workflow.basedir)
+ROOT = Path(workflow.current_basedir)  # also when another workflow imports this one
 
 
 configfile: ROOT / "config.yaml"
@@ -21,6 +21,7 @@ include: "workflow/rules/models.smk"
 include: "workflow/rules/sampling.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/audit.smk"
+include: "workflow/rules/sensitivity.smk"
 include: "workflow/rules/study_layout.smk"
 include: "workflow/rules/coverage.smk"
 include: "workflow/rules/comparison.smk"
@@ -31,3 +32,4 @@ rule paper:
     default_target: True
     input:
         paper_outputs(),
+        TIDIED,

@@ -3,12 +3,13 @@
 
 seed: 0 # every job's random stream derives from this and from what the job is
 delta: 0.05 # a bound may fail with this probability; the paper does not state its own
-draws: 125000 # per run: the paper's 50^3
-runs: 10 # per method and data set; at least 2, for the variance
+draws: 125000 # per run: the paper's 50^3; 50 to 20,000,000
+runs: 10 # per method and data set; 2 to 1,000
 
 # The SVM. The paper names no kernel; these are LIBSVM's defaults, which give its Table I.
 kernel: rbf # rbf, linear or poly
 C: 1
+cost: null # another name for C, which wins if it is set; --config refuses a key of one letter
 gamma: auto # a number, or auto for 1 / features
 coef0: 0 # poly only
 degree: 3 # poly only
@@ -25,7 +26,7 @@ max_support_vectors:
 
 # Each data set is one of
 #   rows and labels (-1 or 1)
-#   generator (blobs, twonorm, ringnorm or waveform), size and, optionally, seed
+#   generator (blobs, twonorm, ringnorm or waveform), size (at most 1,000,000) and, optionally, seed
 #   file, with any of the reading options in docs/input-files.md (label, drop, ...)
 # and may set method A's mu, which otherwise minimises the bound. For example:
 #   my blobs: {generator: blobs, size: 20, seed: 1}
@@ -48,11 +49,26 @@ datasets:
     mu: 1.41
 select: [] # the names of the data sets to run; empty for all
 
+# snakemake sensitivity. Each case moves one setting from its value above to one listed here.
+sensitivity:
+  datasets: [dataset1, dataset2] # names under `datasets`
+  runs: 5
+  draws: [10000, 1000, 50000] # the first, or a single number, is the study's own; the rest are cases
+  kernel: [linear, poly]
+  cost: [0.1, 10, 100]
+  gamma: [0.05, 1, 5]
+  rho: [0.5, 0.9]
+  bandwidth: [0.1, 0.7]
+  delta: [0.01, 0.5]
+  size: [3, 10, 30, 100, 400, 1400] # training rows of breast cancer (up to 456) and digits (1,438)
+
 # snakemake comparison
 comparison:
   folder: data # holds NAME.csv.gz for the first five below; `snakemake download` fills it
-  splits: 10 # the published study used 50
+  splits: 10 # each has its own seed; the published study used 50
   delta: 0.01 # as published
+  methods: [mcmc, gaussian, margin, holdout]
+  files: [] # your own: each a path, or a mapping of `file`, `name` and reading options
   datasets:
     - optdigits
     - waveform

@@ -6,13 +6,13 @@ import multiprocessing
 import sys
 
 import numpy as np
+from pacsvm.certificates.prior import COSTS, WIDTHS
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from pacsvm import CertifiedSVC, read_dataset
-from pacsvm.certificates.prior import COSTS, WIDTHS
-from pacsvm.core.synthetic import shifted_normals
+from pacsvm.data.synthetic import shifted_normals
 from pacsvm.pipeline.jobs import peak_megabytes
 
 

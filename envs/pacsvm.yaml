@@ -5,11 +5,19 @@ channels:
 dependencies:
   - python=3.13
   - arviz-stats-core=1.3.2
+  - charset-normalizer=3.5.2
   - jinja2=3.1.6
+  - joblib=1.6.0
   - matplotlib-base=3.11.2
   - numba=0.68.0
   - numpy=2.4.6
   - openpyxl=3.1.5
   - pandas=3.0.6
+  - pyarrow=25.0.0
+  - pydantic=2.14.1
+  - pyyaml=6.0.3
+  - rich=15.0.0
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - threadpoolctl=3.7.0
+  - xopen=2.1.0

@@ -1,15 +1,18 @@
 """Write one file's certificate, classifier and report."""
 
 import sys
-from functools import partial
 from pathlib import Path
 
-from pacsvm.pipeline.certifying import certify_file, write_results
+from pacsvm.certificates.request import Request
+from pacsvm.certificates.road import certify_dataset
+from pacsvm.core.progress import reporting
+from pacsvm.data.labelled import read_labelled
 from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.results_folder import write_results
 
-with logged(snakemake.log[0]):
-    params = snakemake.params
-    certified = certify_file(
-        str(snakemake.input[0]), params.options, partial(print, file=sys.stderr)
-    )
-    write_results(certified, params.title, Path(snakemake.output.certificate).parent)
+with logged(snakemake.log[0]), reporting(verbose=True) as progress:
+    data, request = str(snakemake.input[0]), Request.checked(snakemake.params.request)
+    dataset = read_labelled(data, request)
+    print(dataset, *request.idle_options(), *dataset.idle_options, sep="\n", file=sys.stderr)
+    issued = certify_dataset(dataset, request, progress)
+    write_results(issued, data, snakemake.params.title, Path(snakemake.output.certificate).parent)

@@ -1,9 +1,9 @@
-"""Run every method on a batch of splits of one data set."""
+"""Run the methods and the peers on a batch of splits of one data set."""
 
 from pacsvm.core.seeds import stream
-from pacsvm.formats.cache import write_records
-from pacsvm.formats.datasets import read_dataset
-from pacsvm.paper.importing import as_examples
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.labelled import read_dataset
+from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.jobs import logged
 from pacsvm.studies.comparison import measure
 from pacsvm.studies.sources import built_in
@@ -11,12 +11,12 @@ from pacsvm.studies.sources import built_in
 with logged(snakemake.log[0]):
     job, params = snakemake.wildcards, snakemake.params
     if snakemake.input.file:
-        dataset = read_dataset(snakemake.input.file)
-        data = as_examples(dataset.X, dataset.y)
+        data = read_dataset(snakemake.input.file, **params.reading)
     else:
-        data = built_in(job.name, params.seed)
+        examples = built_in(job.name, params.seed)
+        data = Dataset(examples.rows, examples.signs)
     measurements = []
     for split in range(int(job.first), int(job.stop)):
         rng = stream(params.seed, "comparison", job.name, split)
-        measurements += measure(job.name, data, params.delta, rng)
+        measurements += measure(job.name, data, params.methods, params.delta, rng)
     write_records(snakemake.output.measurements, measurements)

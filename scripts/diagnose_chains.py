@@ -1,7 +1,7 @@
 """Measure how each chain method mixes on a data set."""
 
-from pacsvm.formats.cache import read_array, write_records
 from pacsvm.paper.diagnostics import diagnose
+from pacsvm.pipeline.cache import read_array, write_records
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pacsvm.core.density import kde_logpdf
-from pacsvm.formats.cache import read_array, write_array
+from pacsvm.paper.density import kde_logpdf
+from pacsvm.pipeline.cache import read_array, write_array
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

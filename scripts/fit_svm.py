@@ -1,8 +1,8 @@
 """Fit the SVM to a data set."""
 
-from pacsvm.core.synthetic import Examples
-from pacsvm.formats.cache import read_arrays, write_arrays
+from pacsvm.data.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
+from pacsvm.pipeline.cache import read_arrays, write_arrays
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

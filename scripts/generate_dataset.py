@@ -3,8 +3,8 @@
 import numpy as np
 
 from pacsvm.core.seeds import stream
-from pacsvm.core.synthetic import GENERATORS, Examples
-from pacsvm.formats.cache import write_arrays
+from pacsvm.data.synthetic import GENERATORS, Examples
+from pacsvm.pipeline.cache import write_arrays
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

@@ -2,9 +2,9 @@
 
 import sys
 
-from pacsvm.formats.cache import write_arrays
-from pacsvm.formats.datasets import read_dataset
+from pacsvm.data.labelled import read_dataset
 from pacsvm.paper.importing import as_examples
+from pacsvm.pipeline.cache import write_arrays
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

@@ -1,8 +1,8 @@
 """Measure the density estimate's error against dimension."""
 
 from pacsvm.core.seeds import stream
-from pacsvm.formats.cache import write_records
 from pacsvm.paper.density_error import density_errors
+from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

@@ -1,12 +1,14 @@
 """Draw a figure like Figure I."""
 
-from pacsvm.formats.cache import read_array, read_arrays
-from pacsvm.paper.model import Model
+from pacsvm.paper.diagnostics import Mixing
+from pacsvm.paper.svm import PaperSvm
+from pacsvm.pipeline.cache import read_array, read_arrays, read_records
 from pacsvm.pipeline.jobs import logged
 from pacsvm.render.chain_figure import chain_figure
 from pacsvm.render.figures import write_figure
 
 with logged(snakemake.log[0]):
-    model = read_arrays(snakemake.input.model[0], Model)
+    model = read_arrays(snakemake.input.model[0], PaperSvm)
     draws = read_array(snakemake.input.draws[0])
-    write_figure(chain_figure(draws, model.weights), snakemake.output)
+    flags = {one.method: one.flag for one in read_records(snakemake.input.mixing, Mixing)}
+    write_figure(chain_figure(draws, model.weights, flags["D"]), snakemake.output)

@@ -1,11 +1,16 @@
 """Run a batch of the coverage study's trials."""
 
-from pacsvm.formats.cache import write_records
+from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.jobs import logged
 from pacsvm.studies.coverage import run_trials
+from pacsvm.studies.distributions import DISTRIBUTIONS
 
 with logged(snakemake.log[0]):
     job, params = snakemake.wildcards, snakemake.params
     numbers = range(int(job.first), int(job.stop))
-    trials = run_trials(job.distribution, numbers, params.deltas, params.seed)
+    trials = [
+        trial
+        for name in DISTRIBUTIONS
+        for trial in run_trials(name, numbers, params.deltas, params.seed)
+    ]
     write_records(snakemake.output.trials, trials)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pacsvm.core.certificate import Certificate
+from pacsvm.certificates.record import Certificate
 from pacsvm.pipeline.jobs import logged
 from pacsvm.render.summary import summary_table
 from pacsvm.render.tables import write_table

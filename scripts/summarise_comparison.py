@@ -1,11 +1,11 @@
 """Write the comparison's table and figure."""
 
-from pacsvm.formats.cache import read_records
+from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import logged
 from pacsvm.render.comparison import comparison_figure, comparison_table
 from pacsvm.render.figures import write_figure
 from pacsvm.render.tables import write_table
-from pacsvm.studies.records import Measurement, summarise_tightness
+from pacsvm.studies.comparison_results import Measurement, summarise_tightness
 
 with logged(snakemake.log[0]):
     params = snakemake.params

@@ -1,11 +1,11 @@
 """Write the coverage study's table and figure."""
 
-from pacsvm.formats.cache import read_records
+from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import logged
 from pacsvm.render.coverage import coverage_figure, coverage_table
 from pacsvm.render.figures import write_figure
 from pacsvm.render.tables import write_table
-from pacsvm.studies.records import Trial, summarise_coverage
+from pacsvm.studies.coverage_results import Trial, summarise_coverage
 
 with logged(snakemake.log[0]):
     results = summarise_coverage(read_records(snakemake.input.trials, Trial))

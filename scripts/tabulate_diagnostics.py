@@ -1,7 +1,7 @@
 """Write the table of the chains' mixing."""
 
-from pacsvm.formats.cache import read_records
 from pacsvm.paper.diagnostics import Mixing
+from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import logged
 from pacsvm.render.paper_tables import mixing_table
 from pacsvm.render.tables import write_table

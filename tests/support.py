@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import yaml
 
-from pacsvm.core.synthetic import Examples
+from pacsvm.data.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
 
 ROOT = Path(__file__).parents[1]

@@ -9,32 +9,40 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pacsvm.certificates.estimator import CertifiedSVC
-    from pacsvm.certificates.existing import certify
+    from pacsvm.certificates.planning import rows_needed
+    from pacsvm.certificates.predictions import certify_predictions
+    from pacsvm.certificates.record import Certificate
+    from pacsvm.certificates.store.archive import load, save
+    from pacsvm.certificates.user_model import certify
     from pacsvm.core.bounds import kl_inverse
-    from pacsvm.core.certificate import Certificate
-    from pacsvm.formats.datasets import Dataset, read_dataset
-    from pacsvm.formats.saved import load, save
+    from pacsvm.data.dataset import Dataset
+    from pacsvm.data.labelled import read_dataset
 
+__version__ = "0.2.0"
 __all__ = [
     "Certificate",
     "CertifiedSVC",
     "Dataset",
     "certify",
+    "certify_predictions",
     "kl_inverse",
     "load",
     "read_dataset",
+    "rows_needed",
     "save",
 ]
 
 _HOMES = {
-    "Certificate": "core.certificate",
+    "Certificate": "certificates.record",
     "CertifiedSVC": "certificates.estimator",
-    "Dataset": "formats.datasets",
-    "certify": "certificates.existing",
+    "Dataset": "data.dataset",
+    "certify": "certificates.user_model",
+    "certify_predictions": "certificates.predictions",
     "kl_inverse": "core.bounds",
-    "load": "formats.saved",
-    "read_dataset": "formats.datasets",
-    "save": "formats.saved",
+    "load": "certificates.store.archive",
+    "read_dataset": "data.labelled",
+    "rows_needed": "certificates.planning",
+    "save": "certificates.store.archive",
 }
 
 
@@ -45,4 +53,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return list(__all__)
+    return [*__all__, "__version__"]

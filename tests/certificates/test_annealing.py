@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 import pytest
+from pacsvm.certificates.annealing import anneal
 from scipy.special import ndtri
 
-from pacsvm.certificates.annealing import anneal
 from pacsvm.certificates.methods import draw_run
 
 

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from pacsvm.certificates.split import shuffle
 from scipy import sparse
 from scipy.special import ndtr
 from scipy.stats import beta
@@ -16,7 +17,6 @@ from support import noisy_problem
 
 from pacsvm import CertifiedSVC
 from pacsvm.certificates import METHOD_NAMES
-from pacsvm.certificates.split import shuffle
 
 X, Y = noisy_problem()
 PRIOR, BOUND = np.split(shuffle(len(Y), 1), [60])

@@ -5,14 +5,16 @@ import pytest
 from support import ROOT, paper_model
 
 from pacsvm.paper.audit import AGREES, DIFFERS, IMPOSSIBLE, INPUT, Case, audit
-from pacsvm.paper.estimates import Row
+from pacsvm.paper.estimates import TableRow
 
 
 @pytest.fixture
 def case():
     printed = json.loads((ROOT / "workflow" / "printed.json").read_text())["dataset2"]
-    rows = {method: Row(method, 0.7128, 1e-5, 0.39, 0.397, 3e-7, 0.96, 1e-8) for method in "BCDE"}
-    rows["A"] = Row("A", kl=1.41**2 / 2, qd_paper=0.95147)
+    rows = {
+        method: TableRow(method, 0.7128, 1e-5, 0.39, 0.397, 3e-7, 0.96, 1e-8) for method in "BCDE"
+    }
+    rows["A"] = TableRow("A", kl=1.41**2 / 2, qd_paper=0.95147)
     return Case(printed, paper_model("dataset2"), dict(sorted(rows.items())), None, 10, True)
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support import paper_model
 
-from pacsvm.core.density import kde_logpdf
+from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import sampled_kl, sampled_row
-from pacsvm.paper.evidence import gather_evidence
 from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.side_experiments import gather_evidence
 from pacsvm.paper.traditional import traditional_row
 
 

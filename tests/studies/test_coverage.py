@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from pacsvm.studies.records import LEAKY, PAPER, Trial, summarise_coverage
 
 from pacsvm.studies.coverage import run_trials
 from pacsvm.studies.distributions import distribution
-from pacsvm.studies.records import LEAKY, PAPER, Trial, summarise_coverage
 
 
 @pytest.mark.parametrize("name", ["random-labels", "many-features", "noisy-ring"])

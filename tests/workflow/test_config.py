@@ -4,7 +4,7 @@ import pytest
 import yaml
 from support import DEFAULTS, ROOT
 
-from pacsvm.config import parse_config
+from pacsvm.pipeline.config import parse_config
 
 
 def parse(text):

@@ -1,14 +1,14 @@
 # The comparison with the printed tables, and its side experiments.
 
 
-rule gather_evidence:
-    """The literal random walk, and the refined chain's true KL."""
+rule run_side_experiments:
+    """The literal random walk, and method F."""
     input:
         model=MODEL,
     output:
-        evidence=f"{CACHE}/evidence.npz",
+        experiments=f"{CACHE}/experiments.npz",
     log:
-        "results/logs/gather_evidence/{dataset}.log",
+        "results/logs/run_side_experiments/{dataset}.log",
     group:
         "tables"
     conda:
@@ -16,13 +16,14 @@ rule gather_evidence:
     threads: 1
     resources:
         mem_mb=megabytes(60, lambda wildcards: 12 * run_megabytes(wildcards)),
-        runtime=minutes(lambda wildcards: 3 * run_seconds(wildcards)),
+        runtime=minutes(lambda wildcards: CONFIG.runs * run_seconds(wildcards)),
     params:
-        code=library_code("gather_evidence"),
+        code=library_code("run_side_experiments"),
         seed=CONFIG.seed,
         draws=CONFIG.draws,
+        runs=CONFIG.runs,
     script:
-        "../../scripts/gather_evidence.py"
+        "../../scripts/run_side_experiments.py"
 
 
 rule measure_density_error:
@@ -51,24 +52,17 @@ rule measure_density_error:
 rule write_audit:
     """Every printed cell beside the regenerated one."""
     input:
-        **{name: expand(ROW, dataset=name, method=list("ABCDE")) for name in PRINTED},
+        **{name: expand(ROW, dataset=name, method=LETTERS) for name in PRINTED},
         printed=ROOT / "workflow" / "printed.json",
         models=expand(MODEL, dataset=PRINTED),
-        evidence=expand(f"{CACHE}/evidence.npz", dataset=PRINTED),
+        experiments=expand(f"{CACHE}/experiments.npz", dataset=PRINTED),
+        mixing=expand(MIXING, dataset=PRINTED),
         errors="results/cache/audit/density_errors.json",
     output:
-        page=report("results/paper/audit.md", caption="../report/audit_page.rst", category="Audit"),
-        comparison=report(
-            "results/paper/audit.png", caption="../report/audit.rst", category="Audit"
-        ),
-        drift=report(
-            "results/paper/audit_drift.png", caption="../report/audit_drift.rst", category="Audit"
-        ),
-        density_error=report(
-            "results/paper/audit_kde_error.png",
-            caption="../report/audit_kde_error.rst",
-            category="Audit",
-        ),
+        page=shown("results/paper/audit.md", "audit_page", "Audit"),
+        printed=shown("results/paper/audit.png", "audit", "Audit"),
+        drift=shown("results/paper/audit_drift.png", "audit_drift", "Audit"),
+        density_error=shown("results/paper/audit_kde_error.png", "audit_kde_error", "Audit"),
     log:
         "results/logs/write_audit.log",
     group:
@@ -81,8 +75,7 @@ rule write_audit:
         runtime=minutes(),
     params:
         code=library_code("write_audit"),
-        delta=CONFIG.delta,
-        runs=CONFIG.runs,
+        settings=CONFIG.settings,
         mu_is_given={name: CONFIG.datasets[name].mu is not None for name in PRINTED},
     script:
         "../../scripts/write_audit.py"

@@ -4,47 +4,50 @@
 rule certificates:
     input:
         multiext("results/certificates/summary", *TABLE),
+        expand("results/certificates/{folder}/report.html", folder=USER_FILES),
         expand(
-            "results/certificates/{folder}/{file}",
-            folder=USER_FILES,
-            file=["classifier.npz", "report.html"],
+            "results/certificates/{folder}/classifier.npz",
+            folder=[folder for folder in USER_FILES if folder not in PREDICTIONS],
         ),
 
 
 rule certify_file:
-    """What `pacsvm certify --out` does."""
+    """What `pacsvm certify --out` does. It shares no cluster job, so it fails alone."""
     input:
-        user_inputs,
+        lambda wildcards: list(map(ancient, user_inputs(wildcards))),
     output:
         certificate="results/certificates/{folder}/certificate.json",
         classifier="results/certificates/{folder}/classifier.npz",
-        page=report(
-            "results/certificates/{folder}/report.html",
-            caption="../report/certificate.rst",
-            category="Your files",
-        ),
+        page=shown("results/certificates/{folder}/report.html", "certificate", "Your files"),
     log:
         "results/logs/certify_file/{folder}.log",
     wildcard_constraints:
-        folder=one_of(USER_FILES),
-    group:
-        "files"
+        folder=one_of(folder for folder in USER_FILES if folder not in PREDICTIONS),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=megabytes(
-            400,
+            500,
             lambda wildcards: min(800, 100 * user_megabytes(wildcards))
             + 25 * user_megabytes(wildcards),
         ),
-        runtime=minutes(lambda wildcards: 30 + 3 * user_megabytes(wildcards)),
+        runtime=minutes(lambda wildcards: 60 + 3 * user_megabytes(wildcards)),
     params:
         code=library_code("certify_file"),
         title=lambda wildcards: USER_FILES[wildcards.folder].title,
-        options=user_options,
+        request=lambda wildcards: CONFIG.request(USER_FILES[wildcards.folder]),
+        content=lambda wildcards: list(map(content_hash, user_inputs(wildcards))),
     script:
         "../../scripts/certify_file.py"
+
+
+use rule certify_file as certify_predictions with:
+    output:
+        certificate="results/certificates/{folder}/certificate.json",
+        page=shown("results/certificates/{folder}/report.html", "certificate", "Your files"),
+    wildcard_constraints:
+        folder=one_of(PREDICTIONS),
 
 
 rule summarise_certificates:

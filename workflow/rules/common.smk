@@ -5,11 +5,12 @@ import re
 
 from snakemake.exceptions import WorkflowError
 
-from pacsvm.config import Reading, parse_config
-from pacsvm.pipeline.fingerprints import fingerprint
+from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.pipeline.config import load_config
+from pacsvm.pipeline.fingerprints import content_hash, fingerprint
 
 try:
-    CONFIG = parse_config(config)
+    CONFIG = load_config(ROOT / "config.yaml", config, workflow.configfiles)
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 
@@ -26,21 +27,23 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
+def shown(path, caption, category):
+    return report(path, caption=f"../report/{caption}.rst", category=category)
+
+
 def table_files(stem, caption, category):
     """A table's three files, of which Snakemake's report shows the CSV."""
-    shown = report(f"{stem}.csv", caption=f"../report/{caption}.rst", category=category)
-    return [shown, f"{stem}.md", f"{stem}.tex"]
+    return [shown(f"{stem}.csv", caption, category), f"{stem}.md", f"{stem}.tex"]
 
 
 def figure_files(stem, caption, category):
-    shown = report(f"{stem}.png", caption=f"../report/{caption}.rst", category=category)
-    return [shown, f"{stem}.pdf"]
+    return [shown(f"{stem}.png", caption, category), f"{stem}.pdf"]
 
 
 def file_megabytes(path):
     """Roughly its size once unpacked. A missing file is reported by the job that needs it."""
     file = Path(path)
-    packing = 8 if file.suffix in (".gz", ".bz2", ".xz", ".xlsx") else 1
+    packing = 8 if file.suffix in (".gz", ".bz2", ".xz", ".zst", ".xlsx", ".parquet") else 1
     return 1e-6 * packing * file.stat().st_size if file.is_file() else 0
 
 

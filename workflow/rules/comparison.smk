@@ -1,4 +1,4 @@
-# Is each bound tight? Set it beside the published bounds and the test error.
+# Is each bound tight? Set it beside the peers' bounds, the published ones and the test error.
 
 
 rule comparison:
@@ -36,23 +36,26 @@ rule download_dataset:
 rule compare_methods:
     """A batch of splits of one data set."""
     input:
-        file=lambda wildcards: [] if wildcards.name in BUILT_IN else published_file(wildcards.name),
+        file=lambda wildcards: ancient(file) if (file := compared_file(wildcards.name)) else [],
     output:
         measurements="results/cache/comparison/{name}/{first}-{stop}.json",
     log:
         "results/logs/compare_methods/{name}/{first}-{stop}.log",
-    group:
-        "splits"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(500),
-        runtime=minutes(lambda wildcards: 8 * SPLITS_PER_JOB),
+        mem_mb=megabytes(700, lambda wildcards: 25 * compared_megabytes(wildcards)),
+        runtime=minutes(
+            lambda wildcards: SPLITS_PER_JOB * (20 + 10 * compared_megabytes(wildcards) ** 2)
+        ),
     params:
         code=library_code("compare_methods"),
         seed=CONFIG.seed,
         delta=CONFIG.comparison.delta,
+        methods=list(dict.fromkeys(CONFIG.comparison.methods)),
+        reading=lambda wildcards: getattr(COMPARED_FILES.get(wildcards.name), "reading", {}),
+        content=lambda wildcards: content_hash(compared_file(wildcards.name) or ""),
     script:
         "../../scripts/compare_methods.py"
 

@@ -7,19 +7,17 @@ rule coverage:
 
 
 rule run_coverage_trials:
-    """A batch of trials on one distribution."""
+    """A batch of trials on every distribution."""
     output:
-        trials="results/cache/coverage/{distribution}/{first}-{stop}.json",
+        trials="results/cache/coverage/{first}-{stop}.json",
     log:
-        "results/logs/run_coverage_trials/{distribution}/{first}-{stop}.log",
-    group:
-        "trials"
+        "results/logs/run_coverage_trials/{first}-{stop}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(300),
-        runtime=minutes(lambda wildcards: 0.2 * TRIALS_PER_JOB * len(CONFIG.coverage.deltas)),
+        mem_mb=megabytes(400),
+        runtime=minutes(lambda wildcards: 4 * TRIALS_PER_JOB * len(CONFIG.coverage.deltas)),
     params:
         code=library_code("run_coverage_trials"),
         seed=CONFIG.seed,
@@ -31,9 +29,7 @@ rule run_coverage_trials:
 rule summarise_coverage:
     """The table and the figure."""
     input:
-        trials=batches(
-            [f"coverage/{name}" for name in RECIPES], CONFIG.coverage.trials, TRIALS_PER_JOB
-        ),
+        trials=batches(["coverage"], CONFIG.coverage.trials, TRIALS_PER_JOB),
     output:
         table=table_files("results/coverage/coverage", "coverage", "Certificates"),
         figure=figure_files("results/coverage/coverage", "coverage", "Certificates"),
@@ -43,7 +39,7 @@ rule summarise_coverage:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(150, lambda wildcards: 0.05 * CONFIG.coverage.trials),
+        mem_mb=megabytes(150, lambda wildcards: 0.1 * CONFIG.coverage.trials),
         runtime=minutes(),
     params:
         code=library_code("summarise_coverage"),

@@ -27,28 +27,25 @@ rule generate_dataset:
 
 
 rule import_dataset:
-    """A user's file."""
+    """A user's file. Its content decides whether this reruns, and its date does not."""
     input:
-        file=lambda wildcards: CONFIG.datasets[wildcards.dataset].file,
+        file=lambda wildcards: ancient(CONFIG.datasets[wildcards.dataset].file),
     output:
         examples=f"{CACHE}/examples.npz",
     log:
         "results/logs/import_dataset/{dataset}.log",
     wildcard_constraints:
         dataset=datasets_where(has_file=True),
-    group:
-        "models"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=megabytes(150, lambda wildcards: 4e-4 * row_count(wildcards.dataset)),
+        mem_mb=megabytes(220, lambda wildcards: 4e-4 * row_count(wildcards.dataset)),
         runtime=minutes(lambda wildcards: 1e-5 * row_count(wildcards.dataset)),
     params:
         code=library_code("import_dataset"),
-        options=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(
-            include=set(Reading.model_fields)
-        ),
+        options=lambda wildcards: CONFIG.datasets[wildcards.dataset].reading,
+        content=lambda wildcards: dataset_hash(wildcards.dataset),
     script:
         "../../scripts/import_dataset.py"
 
@@ -76,7 +73,7 @@ rule fit_svm:
     params:
         code=library_code("fit_svm"),
         kernel=CONFIG.model_dump(include={"kernel", "gamma", "coef0", "degree"}),
-        cost=CONFIG.C,
+        cost=CONFIG.settings["cost"],
         limit=CONFIG.max_support_vectors.sampling,
     script:
         "../../scripts/fit_svm.py"

@@ -6,7 +6,12 @@ DRAWS = f"{CACHE}/{{method}}/run{{run}}/draws.npy"
 DENSITY = f"{CACHE}/{{method}}/run{{run}}/density.npy"
 ROW = f"{CACHE}/{{method}}/row.json"
 
-METHODS, CHAINS = list("ABCDE"), list("CDE")
+MIXING = f"{CACHE}/mixing.json"
+TIDIED = "results/cache/tidied/done"
+AUDIT = ("audit.md", "audit.png", "audit_drift.png", "audit_kde_error.png")
+
+LETTERS = ["A", *SAMPLERS]
+CHAINS = [letter for letter, sampler in SAMPLERS.items() if sampler.is_chain]
 RUNS = range(1, CONFIG.runs + 1)
 PRINTED = {
     "dataset1": {
@@ -25,15 +30,15 @@ PRINTED = {
 
 
 wildcard_constraints:
-    method=one_of(METHODS),
+    method=one_of(LETTERS),
     run=r"\d+",
 
 
-def stems(kind):
+def stems(kind, names=CONFIG.selected):
     """The data set behind each output of one kind, by its path under results/paper."""
     return {
         PRINTED[name][kind] if name in PRINTED else f"datasets/{name}/{kind}": name
-        for name in CONFIG.selected
+        for name in names
     }
 
 
@@ -52,9 +57,35 @@ def paper_outputs():
     paths += [f"results/paper/{stem}.{kind}" for stem in stems("chain") for kind in ("png", "pdf")]
     # The audit needs every row of both of the paper's tables.
     if set(PRINTED) <= set(CONFIG.selected) and CONFIG.limit("E") >= max(map(row_count, PRINTED)):
-        audit = ("audit.md", "audit.png", "audit_drift.png", "audit_kde_error.png")
-        paths += [f"results/paper/{name}" for name in audit]
+        paths += [f"results/paper/{name}" for name in AUDIT]
     return paths
+
+
+def dataset_hash(name):
+    file = CONFIG.datasets[name].file
+    return file and content_hash(file)
+
+
+def result_bases(is_written):
+    """The data behind each result that this run writes, or behind each that it leaves out."""
+    names = {Path(file).stem: list(PRINTED) for file in AUDIT}
+    for kind in ("support_vectors", "bounds", "chain"):
+        names |= {stem: [name] for stem, name in stems(kind, CONFIG.datasets).items()}
+
+    def bases(wildcards):
+        written = {
+            path.removeprefix("results/paper/").rpartition(".")[0] for path in paper_outputs()
+        }
+        return {
+            stem: [
+                [CONFIG.datasets[n].model_dump_json(exclude_defaults=True), dataset_hash(n)]
+                for n in own
+            ]
+            for stem, own in names.items()
+            if (stem in written) == is_written
+        }
+
+    return bases
 
 
 def row_count(name):

@@ -21,7 +21,7 @@ rule sample_weights:
         code=library_code("sample_weights"),
         seed=CONFIG.seed,
         draws=CONFIG.draws,
-        rho=lambda wildcards: CONFIG.rho if wildcards.method in "DE" else 0.0,
+        rho=lambda wildcards: CONFIG.rho if SAMPLERS[wildcards.method].uses_rho else 0.0,
         limit=lambda wildcards: CONFIG.limit(wildcards.method),
     script:
         "../../scripts/sample_weights.py"
@@ -58,14 +58,16 @@ rule compute_bound:
         model=MODEL,
         draws=expand(DRAWS, run=RUNS, allow_missing=True),
         densities=lambda wildcards: (
-            expand(DENSITY, run=RUNS, **wildcards) if wildcards.method == "E" else []
+            expand(DENSITY, run=RUNS, **wildcards)
+            if SAMPLERS[wildcards.method].estimates_density
+            else []
         ),
     output:
         row=ROW,
     log:
         "results/logs/compute_bound/{dataset}/{method}.log",
     wildcard_constraints:
-        method=one_of(METHODS[1:]),
+        method=one_of(SAMPLERS),
     group:
         "tables"
     conda:
@@ -111,7 +113,7 @@ rule diagnose_chains:
     input:
         **{method: expand(DRAWS, method=method, run=RUNS, allow_missing=True) for method in CHAINS},
     output:
-        mixing=f"{CACHE}/mixing.json",
+        mixing=MIXING,
     log:
         "results/logs/diagnose_chains/{dataset}.log",
     group:

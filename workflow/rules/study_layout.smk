@@ -1,11 +1,12 @@
 # The inputs and batches of the coverage study, the comparison and users' certificates.
 
-from pacsvm.studies.catalogue import BUILT_IN, PUBLISHED
-from pacsvm.studies.distributions import RECIPES
+from pacsvm.studies.published import BUILT_IN, PUBLISHED
 
-TRIALS_PER_JOB, SPLITS_PER_JOB = 100, 5
+TRIALS_PER_JOB, SPLITS_PER_JOB = 25, 5
 STUDY_FILES = (*TABLE, ".png", ".pdf")
 USER_FILES = {entry.folder: entry for entry in CONFIG.certificates}
+PREDICTIONS = [folder for folder, entry in USER_FILES.items() if entry.source == "predictions"]
+COMPARED_FILES = {entry.folder: entry for entry in CONFIG.comparison.files}
 
 
 wildcard_constraints:
@@ -26,8 +27,19 @@ def published_file(name):
 ABSENT = [name for name in PUBLISHED if not published_file(name).exists()]
 
 
+def compared_file(name):
+    if name in COMPARED_FILES:
+        return COMPARED_FILES[name].file
+    return None if name in BUILT_IN else str(published_file(name))
+
+
+def compared_megabytes(wildcards):
+    return file_megabytes(compared_file(wildcards.name) or "")
+
+
 def compared_batches(wildcards):
-    names = [name for name in dict.fromkeys(CONFIG.comparison.datasets) if name not in ABSENT]
+    names = [name for name in CONFIG.comparison.datasets if name not in ABSENT]
+    names = list(dict.fromkeys([*names, *COMPARED_FILES]))
     if missing := [name for name in CONFIG.comparison.datasets if name in ABSENT]:
         logger.warning(
             f"Left out, as they are not in {CONFIG.comparison.folder}: {', '.join(missing)}. "
@@ -48,11 +60,6 @@ def user_certificates(wildcards):
 def user_inputs(wildcards):
     entry = USER_FILES[wildcards.folder]
     return [entry.file, entry.model] if entry.model else [entry.file]
-
-
-def user_options(wildcards):
-    given = USER_FILES[wildcards.folder].model_dump(exclude={"file", "name"}, exclude_none=True)
-    return {"delta": CONFIG.delta, "seed": CONFIG.seed} | given
 
 
 def user_megabytes(wildcards):

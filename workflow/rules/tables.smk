@@ -30,7 +30,8 @@ rule tabulate_bounds:
     """Tables III and IV."""
     input:
         model=behind_stem("bounds", MODEL),
-        rows=behind_stem("bounds", ROW, method=METHODS),
+        rows=behind_stem("bounds", ROW, method=LETTERS),
+        mixing=behind_stem("bounds", MIXING),
     output:
         table_files("results/paper/{stem}", "bounds", "Paper"),
     log:
@@ -56,7 +57,7 @@ rule tabulate_bounds:
 rule tabulate_diagnostics:
     """The mixing of every chain method."""
     input:
-        mixing=expand(f"{CACHE}/mixing.json", dataset=CONFIG.selected),
+        mixing=expand(MIXING, dataset=CONFIG.selected),
     output:
         table_files("results/paper/diagnostics", "diagnostics", "Paper"),
     log:
@@ -81,6 +82,7 @@ rule plot_chain:
     input:
         model=behind_stem("chain", MODEL),
         draws=behind_stem("chain", DRAWS, method="D", run=1),
+        mixing=behind_stem("chain", MIXING),
     output:
         figure_files("results/paper/{stem}", "chain", "Paper"),
     log:
@@ -99,3 +101,27 @@ rule plot_chain:
         code=library_code("plot_chain"),
     script:
         "../../scripts/plot_chain.py"
+
+
+rule remove_stale_results:
+    """What is not selected stays only if the settings and its data are the same."""
+    input:
+        diagnostics="results/paper/diagnostics.csv",
+    output:
+        done=TIDIED,
+    log:
+        "results/logs/remove_stale_results.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=megabytes(40),
+        runtime=minutes(),
+    params:
+        code=library_code("remove_stale_results"),
+        settings=CONFIG.settings | CONFIG.max_support_vectors.model_dump(),
+        written=result_bases(is_written=True),
+        others=result_bases(is_written=False),
+    script:
+        "../../scripts/remove_stale_results.py"

@@ -1,3 +1,1 @@
-"""Error guarantees that a theorem covers. The proofs are in docs/certificates.md."""
-
-METHOD_NAMES = ("mcmc", "gaussian", "margin", "holdout")
+"""Error guarantees that a theorem covers. docs/architecture.md shows the road that they take."""

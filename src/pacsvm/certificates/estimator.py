@@ -1,46 +1,42 @@
 """The scikit-learn classifier that comes with a certificate."""
 
-import secrets
-from numbers import Integral
-from typing import Any, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pacsvm.certificates import issuing
-from pacsvm.certificates.methods import METHODS, holdout
-from pacsvm.certificates.progress import reporter
-from pacsvm.certificates.split import deciding_rows, make_split, shuffle
-from pacsvm.certificates.transformers import fit_transformer, take
+from pacsvm.certificates.arguments import RandomState, checked_probability, seed_from
+from pacsvm.certificates.fitting import certify_fit, plan_fit
+from pacsvm.certificates.methods import METHODS
+from pacsvm.certificates.methods.method import method_named
+from pacsvm.certificates.partition import weight_key
+from pacsvm.certificates.request import Request
 from pacsvm.core.arrays import Array, Floats
-from pacsvm.core.classifier import Classifier
-from pacsvm.core.features import Features, as_features, check_finite, opaque_features
-from pacsvm.core.kernels import KERNEL_NAMES
-from pacsvm.core.screening import screen
+from pacsvm.core.features import as_features
+from pacsvm.core.progress import reporting
 from pacsvm.core.seeds import stream
-
-FEWEST_ROWS = 10
-ASSUMPTIONS = (
-    "Nothing was fitted to, or selected by, these rows beforehand.",
-    "The seed, method, kernel and δ were not chosen by comparing results on these rows.",
-)
+from pacsvm.data.in_memory import dataset_of
+from pacsvm.models.transformers import fit_transformer, take
 
 
 class CertifiedSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A two-class kernel classifier whose ``certificate_`` bounds the true error of ``predict``.
+    """A kernel classifier whose ``certificate_`` bounds the true error of ``predict``.
 
     Parameters
     ----------
-    method : "mcmc", "gaussian", "margin" or "holdout"
+    method : "mcmc" or "holdout"; for two classes without groups, also "gaussian" or "margin"
     delta : the probability with which the bound may fail
-    kernel : "rbf", "linear" or "poly"; its parameters and C are chosen inside ``fit``
+    kernel : "auto" for a learnt sum of kernel machines; or "rbf", "linear" or "poly", which are
+        quicker. Their parameters are chosen inside ``fit``.
+    class_weight : None, "balanced", or a mapping from labels to weights; it steers the learner only
     preprocessor : None to standardise numbers and one-hot encode text; "impute" to fill in missing
         numbers as well; or an unfitted transformer, which takes the place of the standardising.
         Fitting a transformer on the rows outside this class voids the certificate.
-    repeats_are_real : state that repeated rows arose naturally, and were not copied
+    repeats_are_real : state that repeated or very close rows arose naturally, and were not made
     random_state : the seed; by default a fresh one, which the certificate records
-    verbose : print progress to standard error
+    verbose : show progress on standard error
 
     Examples
     --------
@@ -50,84 +46,53 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     True
     """
 
+    # Groups that are routed to a splitter must never pass the certificate by.
+    __metadata_request__fit: ClassVar = {"groups": True}
+
     def __init__(
         self,
         *,
         method: str = "mcmc",
         delta: float = 0.05,
-        kernel: str = "rbf",
+        kernel: str = "auto",
+        class_weight: str | Mapping[Any, float] | None = None,
         preprocessor: Any = None,
         repeats_are_real: bool = False,
-        random_state: int | np.random.RandomState | np.random.Generator | None = None,
+        random_state: RandomState = None,
         verbose: bool = False,
     ) -> None:
         self.method = method
         self.delta = delta
         self.kernel = kernel
+        self.class_weight = class_weight
         self.preprocessor = preprocessor
         self.repeats_are_real = repeats_are_real
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        delta, seed, progress = self._checked_settings(), self._seed(), reporter(self.verbose)
-        is_custom, impute = hasattr(self.preprocessor, "transform"), self.preprocessor == "impute"
-        given = opaque_features(X) if is_custom else _checked_features(X, impute)
-        labels = issuing.checked_labels(y, len(given))
-        if len(labels) < FEWEST_ROWS:
-            raise ValueError(
-                f"too few rows: {len(labels)} sample(s), where {FEWEST_ROWS} are needed"
-            )
-        classes = issuing.two_classes(labels)
-
-        order = shuffle(len(labels), seed)
-        features, transformer = given, None
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """With ``groups``, such as each row's patient, the certificate is about a new group."""
+        request, is_custom = self._request(), hasattr(self.preprocessor, "transform")
+        dataset = dataset_of(X, y, groups, is_opaque=is_custom)
+        plan, transformer, transformed = plan_fit(dataset, request), None, None
         if is_custom:
-            used = order[deciding_rows(len(order))]
-            rng = stream(seed, "prior")
-            transformer = fit_transformer(self.preprocessor, take(X, used), labels[used], rng)
-            features = _checked_features(transformer.transform(X), impute=False)
-        # The first row's class is +1, so that how the labels are spelt changes nothing.
-        positive = labels == labels[order[0]]
-        signs = np.where(positive[order], 1.0, -1.0)
-        split = make_split(
-            features[order],
-            signs,
-            self.kernel,
-            impute=impute,
-            scale=not is_custom,
-            progress=progress,
-        )
-        progress("Scoring the bound part", 0)
-        baseline = holdout(split, delta, stream(seed, "holdout"), progress)
-        outcome = METHODS[self.method](split, delta, stream(seed, self.method), progress)
+            prior, rng = plan.partition.prior, stream(plan.seed, "prior")
+            transformer = fit_transformer(self.preprocessor, take(X, prior), dataset.y[prior], rng)
+            transformed = as_features(transformer.transform(X))
+        with reporting(self.verbose) as progress:
+            issued = certify_fit(dataset, plan, progress, transformed)
 
-        certificate = issuing.issue(
-            outcome.bound,
-            screen(given, labels == labels[0]),
-            repeats_are_real=self.repeats_are_real,
-            assumptions=ASSUMPTIONS,
-            delta=delta,
-            method=self.method,
-            covers=outcome.description,
-            rows=len(labels),
-            prior_rows=split.start,
-            bound_rows=len(split.bound_signs),
-            seed=seed,
-            holdout_bound=baseline.bound.value,
-        )
-        rule = outcome.rule if labels[order[0]] == classes[1] else outcome.rule.negated()
         validate_data(self, X, skip_check_array=True)  # last, so that a failed fit changes nothing
-        self._transformer = transformer
-        self._classifier = Classifier(
-            features.schema, split.preprocessing, rule, classes, certificate
-        )
-        self._evidence = issuing.Evidence(outcome.margins, outcome.trace)
-        self.classes_, self.certificate_ = classes, certificate
+        assert issued.outcome.classifier is not None
+        self._transformer, self._classifier = transformer, issued.outcome.classifier
+        self.classes_, self.certificate_ = dataset.classes, issued.certificate
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """Positive for ``classes_[1]``. The certificate covers its sign, and no other threshold."""
+        """Positive for ``classes_[1]``; with more classes, a score for each.
+
+        The certificate covers the class that wins, and no other threshold.
+        """
         rows = self._transformed(X)
         return self._classifier.decision_function(rows)
 
@@ -147,42 +112,30 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return validate_data(self, X, reset=False, skip_check_array=True)
 
-    def _checked_settings(self) -> float:
-        for name, choices in (("method", tuple(METHODS)), ("kernel", KERNEL_NAMES)):
-            if (value := getattr(self, name)) not in choices:
-                raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-        if not hasattr(self.preprocessor, "transform") and self.preprocessor not in (
-            None,
-            "impute",
-        ):
+    def _request(self) -> Request:
+        preprocessor, weights = self.preprocessor, self.class_weight
+        if not hasattr(preprocessor, "transform") and preprocessor not in (None, "impute"):
             raise ValueError(
-                f'preprocessor must be None, "impute" or a transformer, not {self.preprocessor!r}'
+                f'preprocessor must be None, "impute" or a transformer, not {preprocessor!r}'
             )
-        return issuing.checked_delta(self.delta)
-
-    def _seed(self) -> int:
-        state = self.random_state
-        if state is None:
-            return secrets.randbits(32)
-        if isinstance(state, np.random.RandomState | np.random.Generator):
-            return int.from_bytes(state.bytes(4))
-        if not isinstance(state, Integral) or state < 0:
-            raise ValueError(f"random_state, the seed, must be a whole number ≥ 0, not {state!r}")
-        return int(state)
+        if isinstance(weights, Mapping):
+            weights = {weight_key(label): weight for label, weight in weights.items()}
+        return Request.checked(
+            {
+                "method": self.method,
+                "kernel": self.kernel,
+                "delta": checked_probability("delta", self.delta),
+                "seed": seed_from(self.random_state),
+                "class_weight": weights,
+                "impute": preprocessor == "impute",
+                "repeats_are_real": bool(self.repeats_are_real),
+            }
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        is_known = isinstance(self.method, str) and self.method in METHODS
+        tags.classifier_tags.multi_class = not is_known or method_named(self.method).is_general
         tags.input_tags.sparse = True
         tags.input_tags.allow_nan = self.preprocessor == "impute"
         return tags
-
-
-def _checked_features(X: Any, impute: bool) -> Features:
-    features = as_features(X)
-    if features.schema.width == 0:
-        raise ValueError(
-            f"X has 0 feature(s) (shape=({len(features)}, 0)) while a minimum of 1 is required."
-        )
-    check_finite(features, allow_missing=impute)
-    return features

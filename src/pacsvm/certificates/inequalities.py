@@ -1,18 +1,45 @@
-"""The three inequalities behind the certificates. Each result is nudged up past its rounding."""
+"""The inequalities behind the certificates. Each result is nudged up past its rounding."""
 
 import math
 
+import numpy as np
 from scipy.special import betainccinv
 
+from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
 
 _ALLOWANCE = 1 + 1e-10
 
 
 def clopper_pearson(errors: int, count: int, delta: float) -> float:
-    if errors == count:
+    if errors == count or delta == 0:
         return 1.0
     return _probability(betainccinv(errors + 1, count - errors, delta))
+
+
+def betting(losses: Floats, level: float, delta: float) -> float:
+    """Waudby-Smith and Ramdas's bound on the mean of independent losses in [0, 1], in random order.
+
+    The stakes use the nominal δ: the level may depend on the losses, and a stake may not.
+    """
+    count = len(losses)
+    if not count or level == 0:
+        return 1.0
+    seen = np.arange(2, count + 2)
+    means = (0.5 + np.cumsum(losses)) / seen
+    variances = np.concatenate([[0.25], (0.25 + np.cumsum((losses - means) ** 2)) / seen])
+    stakes = np.minimum(1, np.sqrt(-2 * math.log(delta) / (count * variances[:-1])))
+    low, high = 0.0, 1.0
+    for _ in range(36):  # the wealth rises with the risk that is bet against
+        risk = (low + high) / 2
+        wealth = np.cumsum(np.log1p(stakes * (risk - losses))).max()
+        low, high = (low, risk) if wealth >= -math.log(level) else (risk, high)
+    return _probability(high)
+
+
+def priced_level(delta: float, price: float) -> float:
+    """δ·β(r), the level that pays for a classifier that was picked at the price r."""
+    return delta * 2 / (2 + price) / (2 + price)
 
 
 def catoni(log_weight: float, temperature: float, count: int, delta: float) -> float:

@@ -1,1 +1,1 @@
-"""Kernels, machines, bounds and densities. Nothing here touches a file."""
+"""The few things that every other package uses."""

@@ -27,3 +27,15 @@ def is_sparse(matrix: object) -> bool:
 
 def dense(matrix: Matrix) -> Floats:
     return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix, dtype=np.float64)
+
+
+def ranks_within(codes: Integers) -> Integers:
+    """How many earlier items have the same code as each item.
+
+    >>> ranks_within(np.array([7, 3, 7, 7, 3])).tolist()
+    [0, 0, 1, 2, 1]
+    """
+    order = np.argsort(codes, kind="stable")
+    ranks = np.empty(len(codes), dtype=np.int64)
+    ranks[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
+    return ranks

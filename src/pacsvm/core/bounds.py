@@ -1,11 +1,10 @@
-"""Upper confidence bounds on an error rate. Rounding never makes one smaller."""
+"""The kl inverse, and printing a bound. Rounding never makes a claim stronger."""
 
 import math
-from decimal import ROUND_CEILING, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 # Rounding in `_binary_kl` moves its root by a few units in the last place; this is about 90.
 _KL_ALLOWANCE = 2e-14
-_ALLOWANCE = 1e-11
 
 
 def _binary_kl(q: float, p: float) -> float:
@@ -41,18 +40,23 @@ def kl_inverse(q: float, budget: float) -> float:
     return min(1.0, high * (1 + _KL_ALLOWANCE) + 1e-300)
 
 
-def theorem1_bound(error: float, kl: float, count: int, delta: float) -> float:
-    """Q_D of the paper's eq. (2), with ``count`` in the place of m.
-
-    A sampled KL can come out below zero, which no true KL does; it then counts as zero.
-    """
-    return kl_inverse(error, (max(kl, 0.0) + math.log(count + 1) - math.log(delta)) / count)
-
-
 def round_up(value: float, places: int) -> str:
     """Format a bound so that the printed number is still a bound.
 
     >>> round_up(0.12341, 4), round_up(0.5, 2)
     ('0.1235', '0.50')
     """
-    return f"{Decimal(repr(float(value))).quantize(Decimal(10) ** -places, ROUND_CEILING):f}"
+    return _rounded(value, places, ROUND_CEILING)
+
+
+def round_down(value: float, places: int) -> str:
+    """The same for a lower bound.
+
+    >>> round_down(0.98769, 4)
+    '0.9876'
+    """
+    return _rounded(value, places, ROUND_FLOOR)
+
+
+def _rounded(value: float, places: int, direction: str) -> str:
+    return f"{Decimal(repr(float(value))).quantize(Decimal(10) ** -places, direction):f}"

@@ -22,6 +22,7 @@ class Schema:
     text_columns: tuple[int, ...] = ()
     index_base: int | None = None  # of the LIBSVM file that the rows came from
     file_columns: tuple[str, ...] | None = None  # all of that table's, to place a headerless one
+    verbatim_columns: tuple[int, ...] = ()  # of text, where levels such as a and A both occur
 
     def number_name(self, position: int) -> str:
         """What a message calls a column of the block of numbers."""
@@ -121,6 +122,13 @@ def select_columns(frame: Any, names: Sequence[str]) -> Any:
     if absent := [name for name in names if name not in frame.columns]:
         raise ValueError(f"the data lack the model's feature column {absent[0]!r}")
     return frame[list(names)]
+
+
+def with_width(matrix: Matrix, width: int) -> Matrix:
+    """A sparse copy, cut or padded with zero columns."""
+    copy = sparse.csr_array(matrix, copy=True)
+    copy.resize(copy.shape[0], width)
+    return copy
 
 
 def _two_dimensional(X: Any) -> Array:

@@ -1,14 +1,22 @@
 """Numba compilation, cached on disk wherever that is possible."""
 
+import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+@cache
+def _processor() -> str:
+    return f"{zlib.crc32(get_host_cpu_features().encode()):08x}"
 
 
 def jit(function: Function) -> Function:
@@ -16,6 +24,9 @@ def jit(function: Function) -> Function:
 
     Numba's cache watches one source file, so compiled functions that call each other share a file.
     """
+    # Its key includes the processor, but two kinds of node that compile at the same moment could
+    # still write to one file. The files are named after the function, so that gets a suffix.
+    function.__qualname__ += f"_{_processor()}"
     try:
         compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
     except RuntimeError:  # neither the package's folder nor the user's cache is writable

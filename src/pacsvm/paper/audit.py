@@ -7,20 +7,23 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
-from scipy.special import fdtr, ndtr
+from scipy.special import fdtr, fdtri
 
 from pacsvm.core.arrays import Floats
-from pacsvm.core.bounds import round_up, theorem1_bound
-from pacsvm.paper.estimates import Row
-from pacsvm.paper.evidence import Evidence
-from pacsvm.paper.model import Model
+from pacsvm.core.bounds import round_up
+from pacsvm.paper.estimates import TableRow, row_of_runs
+from pacsvm.paper.side_experiments import SideExperiments
+from pacsvm.paper.svm import PaperSvm
+from pacsvm.paper.theorem import theorem1_bound
 
 AGREES = "agrees within sampling error"
 DIFFERS = "differs"
 IMPOSSIBLE = "impossible under Theorem 1"
 INPUT = "an input"
+UNDECIDED = "too few runs to tell"
 
 SIGMAS = 4
+VARIANCE_LEVEL, WIDEST_AGREEMENT = 0.05, 5  # of the F test; and of the ratio, if it has no power
 PRINTED_RUNS = 10
 SOLVER_PRECISION = 1e-6  # LIBSVM keeps kernel values in single precision
 LIBSVM_TOLERANCE = 1e-3
@@ -37,15 +40,20 @@ class Cell:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class PrintedCase:
     """One of the paper's two data sets: what it prints, and what the workflow found."""
 
     printed: Mapping[str, Any]
-    model: Model
-    rows: Mapping[str, Row]
-    evidence: Evidence
+    model: PaperSvm
+    rows: Mapping[str, TableRow]
+    experiments: SideExperiments
+    draws: int
     runs: int
     mu_is_given: bool
+
+    def exact_row(self, delta: float) -> TableRow:
+        runs = zip(self.experiments.exact_kls, self.experiments.exact_errors, strict=True)
+        return row_of_runs("F", runs, self.draws, len(self.model.signs), delta)
 
     def printed_value(self, method: str, column: str) -> float:
         return float(self.printed["bounds"][method][column])
@@ -56,14 +64,14 @@ class Case:
         return theorem1_bound(0.0, self.printed_value(method, "kl"), rows, delta)
 
 
-def audit(case: Case) -> list[Cell]:
+def audit(case: PrintedCase) -> list[Cell]:
     cells = list(_support_cells(case))
     for method in case.printed["bounds"]:
         cells += _bound_cells(case, method)
     return cells
 
 
-def _support_cells(case: Case) -> Iterator[Cell]:
+def _support_cells(case: PrintedCase) -> Iterator[Cell]:
     table, printed, model = case.printed["support_table"], case.printed["support"], case.model
     vectors = [[float(value) for value in row["vector"].split()] for row in printed]
     same_rows = np.array_equal(vectors, model.support) and len(vectors) == len(model.signs)
@@ -92,7 +100,7 @@ def _support_cells(case: Case) -> Iterator[Cell]:
         yield Cell(table, f"weight {number}", row["weight"], f"{weight:.9f}", verdict, reason)
 
 
-def kkt_gap(model: Model, weights: Floats) -> float:
+def kkt_gap(model: PaperSvm, weights: Floats) -> float:
     """LIBSVM's stopping criterion, at its default C = 1, where every row is a support vector."""
     slopes = model.signs - model.gram @ weights
     can_rise = weights < np.maximum(model.signs, 0)
@@ -100,7 +108,7 @@ def kkt_gap(model: Model, weights: Floats) -> float:
     return float(slopes[can_rise].max() - slopes[can_fall].min())
 
 
-def _bound_cells(case: Case, method: str) -> Iterator[Cell]:
+def _bound_cells(case: PrintedCase, method: str) -> Iterator[Cell]:
     printed, row = case.printed["bounds"][method], case.rows[method]
     columns = {
         "kl": ("KL", row.kl, row.kl_var),
@@ -128,6 +136,13 @@ def _bound_cells(case: Case, method: str) -> Iterator[Cell]:
         if len(twins) > 1:
             reason += f"; printed identically for {' and '.join(twins)}"
         shown = _format(column, value)
+        if value is not None and column.endswith("_var"):
+            low, high = (value / fdtri(case.runs - 1, 1e9, p) for p in (0.975, 0.025))
+            shown += f" ({low:.1e} to {high:.1e})"
+        elif variance is not None:
+            shown += f" ± {math.sqrt(variance / case.runs):.1e}"
+        if value is not None and row.note:
+            shown, reason = f"{shown}†", f"{reason}; {row.note}"
         yield Cell(case.printed["bounds_table"], f"{method}: {name}", text, shown, verdict, reason)
 
 
@@ -150,12 +165,13 @@ def compare_means(printed: str, value: float, standard_error: float) -> tuple[st
 
 
 def compare_variances(printed: float, value: float, runs: int) -> tuple[str, str]:
-    """A two-sided F test, at the level of four standard errors."""
+    """A two-sided F test. With few runs it rejects nothing, and that is no agreement."""
     ratio = value / printed
     below = float(fdtr(runs - 1, PRINTED_RUNS - 1, ratio))
-    tail = min(below, 1 - below)
-    verdict = AGREES if tail >= ndtr(-SIGMAS) else DIFFERS
-    return verdict, f"ours is {ratio:.2g} times the printed one (F test, p = {2 * tail:.1g})"
+    p_value = 2 * min(below, 1 - below)
+    is_close = 1 / WIDEST_AGREEMENT < ratio < WIDEST_AGREEMENT
+    verdict = DIFFERS if p_value < VARIANCE_LEVEL else AGREES if is_close else UNDECIDED
+    return verdict, f"ours is {ratio:.2g} times the printed one (F test, p = {p_value:.1g})"
 
 
 def gain_over_a(values: Sequence[float]) -> float:

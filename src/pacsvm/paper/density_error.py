@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pacsvm.core.density import kde_logpdf
+from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.estimates import sampled_kl
 
 DIMENSIONS = range(2, 11)

@@ -7,6 +7,9 @@ import numpy as np
 
 from pacsvm.core.arrays import Floats
 
+FEWEST_EFFECTIVE, HIGHEST_RHAT = 100, 1.05
+UNMIXED_RULE = f"effective sample size under {FEWEST_EFFECTIVE}, or R-hat over {HIGHEST_RHAT}"
+
 
 @dataclass(frozen=True)
 class Mixing:
@@ -17,6 +20,21 @@ class Mixing:
     acceptance_rate: float | None = None
     ess: float | None = None
     rhat: float | None = None
+
+    @property
+    def is_unmixed(self) -> bool:
+        """Also if a stuck chain has made either figure NaN."""
+        if self.ess is None or self.rhat is None:
+            return False
+        return not (self.ess >= FEWEST_EFFECTIVE and self.rhat <= HIGHEST_RHAT)
+
+    @property
+    def flag(self) -> str:
+        if not self.is_unmixed:
+            return ""
+        return (
+            f"the chain has not mixed (effective sample size {self.ess:.0f}, R-hat {self.rhat:.2f})"
+        )
 
 
 def diagnose(dataset: str, method: str, runs: Sequence[Floats]) -> Mixing:

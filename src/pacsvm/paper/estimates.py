@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pacsvm.core.arrays import Floats
-from pacsvm.core.bounds import theorem1_bound
-from pacsvm.paper.model import Model
+from pacsvm.paper.diagnostics import Mixing
+from pacsvm.paper.svm import PaperSvm
+from pacsvm.paper.theorem import theorem1_bound
 
 
 @dataclass(frozen=True)
-class Row:
-    """Means and variances over the runs. A row without numbers has a ``note`` that says why."""
+class TableRow:
+    """Means and variances over the runs. A ``note`` says why they are absent, or unreliable."""
 
     method: str
     kl: float | None = None
@@ -39,22 +40,35 @@ def sampled_kl(draws: Floats, log_density: Floats) -> float:
 
 
 def sampled_row(
-    method: str, model: Model, runs: Iterable[tuple[Floats, Floats | None]], delta: float
-) -> Row:
+    method: str, model: PaperSvm, runs: Iterable[tuple[Floats, Floats | None]], delta: float
+) -> TableRow:
     """Each run is its draws and their log density, or None where q is taken to be N(α, I)."""
     results = []
     for draws, log_density in runs:
         if log_density is None:
             log_density = normal_logpdf(draws, model.weights)
-        kl = sampled_kl(draws, log_density)
-        qs = float(np.mean(1 - model.accuracy(draws)))
-        bounds = [theorem1_bound(qs, kl, n, delta) for n in (len(draws), len(model.signs))]
-        results.append([kl, qs, *bounds])
+        results.append((sampled_kl(draws, log_density), float(np.mean(1 - model.accuracy(draws)))))
+    return row_of_runs(method, results, len(draws), len(model.signs), delta)
+
+
+def row_of_runs(
+    method: str, runs: Iterable[tuple[float, float]], draws: int, rows: int, delta: float
+) -> TableRow:
+    """From each run's KL and Q_S."""
+    results = [
+        [kl, qs, *(theorem1_bound(qs, kl, n, delta) for n in (draws, rows))] for kl, qs in runs
+    ]
     kl, qs, paper, theorem = np.mean(results, axis=0).tolist()
     kl_var, _, paper_var, theorem_var = np.var(results, axis=0, ddof=1).tolist()
-    return Row(method, kl, kl_var, qs, paper, paper_var, theorem, theorem_var)
+    return TableRow(method, kl, kl_var, qs, paper, paper_var, theorem, theorem_var)
 
 
-def empty_row(method: str, model: Model, limit: int) -> Row:
+def flagged(rows: Iterable[TableRow], mixings: Iterable[Mixing]) -> list[TableRow]:
+    """With a note on each row whose chain has not mixed."""
+    flags = {mixing.method: mixing.flag for mixing in mixings}
+    return [replace(row, note=row.note or flags.get(row.method, "")) for row in rows]
+
+
+def empty_row(method: str, model: PaperSvm, limit: int) -> TableRow:
     reason = f"{len(model.weights)} support vectors exceed the configured limit of {limit}"
-    return Row(method, note=reason)
+    return TableRow(method, note=reason)

@@ -1,10 +1,10 @@
 """Algorithm 2, line 1: train the SVM."""
 
-from pacsvm.core.kernels import Kernel
-from pacsvm.core.margins import normalised_margins
-from pacsvm.core.solver import fit_machine
-from pacsvm.core.synthetic import Examples
-from pacsvm.paper.model import Model
+from pacsvm.data.synthetic import Examples
+from pacsvm.models.kernels import Kernel
+from pacsvm.models.margins import normalised_margins
+from pacsvm.models.solver import fit_svm
+from pacsvm.paper.svm import PaperSvm
 
 
 def libsvm_kernel(
@@ -16,17 +16,27 @@ def libsvm_kernel(
     return Kernel(kernel, 1 / features if isinstance(gamma, str) else gamma, coef0, degree)
 
 
-def fit_model(examples: Examples, kernel: Kernel, cost: float, most_sampled: int) -> Model:
-    rows, signs = examples.rows, examples.signs
-    if len(set(signs)) < 2:
-        raise ValueError(f"all {len(signs)} rows of the data set are of one class")
-    machine = fit_machine(rows, signs, kernel, C=cost, tol=1e-10)
-    sampled = machine.support if len(machine.weights) <= most_sampled else machine.support[:0]
-    return Model(
-        support=machine.support,
-        weights=machine.weights,
-        intercept=machine.intercept,
-        signs=signs,
-        gram=kernel.matrix(rows, sampled),
-        margins=normalised_margins(machine, rows, signs),
-    )
+def fit_model(examples: Examples, kernel: Kernel, cost: float, most_sampled: int) -> PaperSvm:
+    return fit_with_test_rows(examples, None, kernel, cost, most_sampled)[0]
+
+
+def fit_with_test_rows(
+    examples: Examples, test: Examples | None, kernel: Kernel, cost: float, most_sampled: int
+) -> tuple[PaperSvm, PaperSvm | None]:
+    """The SVM beside its training rows, and the same SVM beside the test rows."""
+    if len(set(examples.signs)) < 2:
+        raise ValueError(f"all {len(examples.signs)} rows of the data set are of one class")
+    svm = fit_svm(examples.rows, examples.signs, kernel, C=cost, tol=1e-10)
+    sampled = svm.support if len(svm.weights) <= most_sampled else svm.support[:0]
+
+    def beside(part: Examples) -> PaperSvm:
+        return PaperSvm(
+            support=svm.support,
+            weights=svm.weights,
+            intercept=svm.intercept,
+            signs=part.signs,
+            gram=kernel.matrix(part.rows, sampled),
+            margins=normalised_margins(svm, part.rows, part.signs),
+        )
+
+    return beside(examples), beside(test) if test else None

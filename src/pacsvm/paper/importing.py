@@ -6,19 +6,24 @@ import numpy as np
 
 from pacsvm.core.arrays import Array, dense
 from pacsvm.core.features import as_features
-from pacsvm.core.preprocessing import fit_preprocessing
-from pacsvm.core.synthetic import Examples
+from pacsvm.data.synthetic import Examples
+from pacsvm.models.preprocessing import fit_preprocessing
 
 MOST_CELLS = 20_000_000
 
 
 def as_examples(X: Any, y: Array) -> Examples:
     """Numbers stay unscaled, as in the paper; text is one-hot encoded. The later class is +1."""
+    if len(classes := np.unique(y)) != 2:
+        raise ValueError(
+            f"the paper's methods take two classes, not {len(classes)}; set one against the rest "
+            "with `positive`"
+        )
     features = as_features(X)
     rows = features.numbers
     if features.texts.size or np.isnan(rows.sum()):
-        encoding = fit_preprocessing(features, impute=True, scale=False, total_rows=len(y))
+        encoding = fit_preprocessing(features, impute=True, scale=False)
         rows = encoding.apply(features)
     if rows.shape[0] * rows.shape[1] > MOST_CELLS:
         raise ValueError(f"a study takes at most {MOST_CELLS:,} cells, and this is {rows.shape}")
-    return Examples(dense(rows), np.where(y == np.unique(y)[1], 1.0, -1.0))
+    return Examples(dense(rows), np.where(y == classes[1], 1.0, -1.0))

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from pacsvm.core.bounds import theorem1_bound
-from pacsvm.core.margins import best_mu, gibbs_error
-from pacsvm.paper.estimates import Row
-from pacsvm.paper.model import Model
+from pacsvm.models.margins import best_mu, gibbs_error
+from pacsvm.paper.estimates import TableRow
+from pacsvm.paper.svm import PaperSvm
+from pacsvm.paper.theorem import theorem1_bound
 
 
-def traditional_row(model: Model, mu: float | None, delta: float) -> Row:
+def traditional_row(model: PaperSvm, mu: float | None, delta: float) -> TableRow:
     """Without a given μ, use the one that minimises the bound."""
     bound = partial(theorem1_bound, count=len(model.signs), delta=delta)
     if mu is None:
         mu = best_mu(model.margins, bound)
     qs, kl = gibbs_error(model.margins, mu), mu**2 / 2
-    return Row("A", kl=kl, qs=qs, qd_paper=bound(qs, kl), qd_theorem=bound(qs, kl))
+    return TableRow("A", kl=kl, qs=qs, qd_paper=bound(qs, kl), qd_theorem=bound(qs, kl))

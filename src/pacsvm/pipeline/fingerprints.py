@@ -1,4 +1,4 @@
-"""Which library files a script runs, so that editing one reruns exactly the rules that use it."""
+"""Hashes of a job's code and data, so that a change reruns exactly the rules that it touches."""
 
 import ast
 import hashlib
@@ -16,6 +16,15 @@ def fingerprint(script: Path) -> str:
     for path in sorted(library_files(script)):
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
+
+
+@cache
+def content_hash(path: str | Path) -> str | None:
+    """A file's date says nothing about it. A missing file is reported by the job that needs it."""
+    if not Path(path).is_file():
+        return None
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def library_files(script: Path) -> set[Path]:
@@ -46,6 +55,9 @@ def _imported_names(node: ast.AST) -> Iterator[str]:
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Dict):
+        # A table of modules that are imported when they are used.
+        yield from (str(v.value) for v in node.value.values if isinstance(v, ast.Constant))
     elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
         for child in ast.iter_child_nodes(node):
             if not isinstance(child, ast.expr):

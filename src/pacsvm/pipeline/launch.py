@@ -1,10 +1,13 @@
 """Start Snakemake on the workflow that comes with the package."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
+
+from pacsvm.core.atomic import check_writable
 
 _SLURM_PROFILE = "workflow/profiles/slurm"
 
@@ -15,17 +18,21 @@ def workflow_root() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
 
 
+def workflow_command(arguments: Sequence[str]) -> list[str]:
+    root, words = workflow_root(), []
+    for word in arguments:
+        if word == _SLURM_PROFILE and not Path(word).exists():
+            word = str(root / word)
+        words.append(re.sub("^(--config=)?C=", r"\1cost=", word))  # Snakemake refuses one letter
+    return [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile"), *words]
+
+
 def run_workflow(arguments: Sequence[str]) -> NoReturn:
     """Become Snakemake, so that signals and the exit status are its own."""
-    root = workflow_root()
-    if not Path(_SLURM_PROFILE).exists():
-        arguments = [str(root / word) if word == _SLURM_PROFILE else word for word in arguments]
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(root / "Snakefile"),
-        *arguments,
-    ]
-    os.execv(sys.executable, command)
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    try:
+        check_writable(Path(cache, "snakemake"), [])
+    except (ValueError, OSError):  # Snakemake cannot start without a cache
+        check_writable(Path(".snakemake"), [])
+        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake", "cache").absolute())
+    os.execv(sys.executable, workflow_command(arguments))

@@ -6,20 +6,22 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from pacsvm.paper.audit import Case
+from pacsvm.paper.audit import PrintedCase
 from pacsvm.paper.density_error import DensityError
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
 
 
-def comparison_figure(cases: Sequence[Case]) -> Figure:
+def printed_figure(cases: Sequence[PrintedCase]) -> Figure:
     figure = new_figure(4.6)
     axes = figure.subplots(2, len(cases), squeeze=False)
     for (kl_axes, bound_axes), case in zip(axes.T, cases, strict=True):
-        methods, rows = list(case.rows), case.rows.values()
+        methods = list(case.printed["bounds"])
+        rows = [case.rows[method] for method in methods]
         places = np.arange(len(methods))
         printed = {"marker": "o", "color": "black", "fillstyle": "none", "markersize": 8, "ls": ""}
         kl_axes.plot(places, [case.printed_value(method, "kl") for method in methods], **printed)
-        kl_axes.plot(places, [row.kl for row in rows], "o", color=BLUE, markersize=4)
+        errors = [np.sqrt((row.kl_var or 0) / case.runs) for row in rows]
+        kl_axes.errorbar(places, [row.kl for row in rows], errors, fmt="o", color=BLUE, ms=4)
         kl_axes.margins(y=0.1)
         kl_axes.set(title=f"Table {case.printed['bounds_table']}", ylabel="KL")
         floors = [case.floor(method, 1.0) for method in methods]
@@ -31,19 +33,22 @@ def comparison_figure(cases: Sequence[Case]) -> Figure:
         bound_axes.bar(
             places, floors, 1, color=RED, alpha=0.2, label="impossible at the printed KL, for any δ"
         )
-        bound_axes.set(ylabel="Q_D", xlabel="method", ylim=(0.25, 1.03))
+        bound_axes.set(
+            ylabel="Q_D", xlabel="method" + " († has not mixed)" * any(r.note for r in rows)
+        )
+        bound_axes.set_ylim(min(0.25, *(0.9 * (value or 1) for value in paper)), 1.03)
         for panel in (kl_axes, bound_axes):
-            panel.set_xticks(places, methods)
+            panel.set_xticks(places, [row.method + "†" * bool(row.note) for row in rows])
             panel.set_xlim(-0.5, len(methods) - 0.5)
     figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
 
-def drift_figure(cases: Sequence[Case]) -> Figure:
+def drift_figure(cases: Sequence[PrintedCase]) -> Figure:
     figure = new_figure(2.6, width=4.6)
     axes = figure.subplots()
     for number, (case, colour) in enumerate(zip(cases, (BLUE, ORANGE), strict=True), 1):
-        steps, distances = case.evidence.walk_steps, case.evidence.walk_distances
+        steps, distances = case.experiments.walk_steps, case.experiments.walk_distances
         axes.loglog(steps, distances, color=colour, linewidth=1, label=f"data set {number}")
     axes.loglog(steps, np.sqrt(steps), "--", color=GREY, linewidth=0.8, label="√steps")
     axes.set(xlabel="steps", ylabel="distance from the SVM's weights")

@@ -1,18 +1,22 @@
 """audit.md: the verdicts and the evidence. Its text is in audit_page.md.j2."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
 from pacsvm.core.bounds import round_up
-from pacsvm.paper.audit import Case, audit, gain_over_a
+from pacsvm.paper.audit import VARIANCE_LEVEL, WIDEST_AGREEMENT, PrintedCase, audit, gain_over_a
 from pacsvm.paper.density_error import DensityError
+from pacsvm.paper.diagnostics import UNMIXED_RULE
 from pacsvm.render.tables import markdown_grid
 
 
-def audit_page(cases: Sequence[Case], errors: Sequence[DensityError], delta: float) -> str:
+def audit_page(
+    cases: Sequence[PrintedCase], errors: Sequence[DensityError], settings: Mapping[str, Any]
+) -> str:
     cells = [cell for case in cases for cell in audit(case)]
     tables = {
         table: markdown_grid(
@@ -35,5 +39,9 @@ def audit_page(cases: Sequence[Case], errors: Sequence[DensityError], delta: flo
         tables=tables,
         counts=Counter(cell.verdict for cell in cells),
         errors=errors,
-        delta=delta,
+        delta=settings["delta"],
+        settings=markdown_grid(list(settings), [list(map(str, settings.values()))]),
+        level=VARIANCE_LEVEL,
+        widest=WIDEST_AGREEMENT,
+        unmixed=UNMIXED_RULE,
     )

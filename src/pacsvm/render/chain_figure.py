@@ -13,7 +13,7 @@ SHOWN_WEIGHTS, LAGS, TRACE_BINS = 10, 20, 700
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def chain_figure(draws: Floats, weights: Floats) -> Figure:
+def chain_figure(draws: Floats, weights: Floats, flag: str) -> Figure:
     title = f"Refined MCMC sampling for {len(weights)} support vectors"
     if not len(draws):
         figure = new_figure(0.8)
@@ -21,7 +21,8 @@ def chain_figure(draws: Floats, weights: Floats) -> Figure:
         return figure
     shown = min(len(weights), SHOWN_WEIGHTS)
     figure = new_figure(1.15 * shown + 0.9)
-    figure.suptitle(title if shown == len(weights) else f"{title} (the first {shown})")
+    title += f" (the first {shown})" * (shown < len(weights))
+    figure.suptitle(title + f"\nWarning: {flag}" * bool(flag))
     axes = figure.subplots(shown, 3, sharex="col", squeeze=False, width_ratios=[2, 1.1, 1.4])
     for number, (trace, lags, histogram) in enumerate(axes):
         series, weight = np.array(draws[:, number]), weights[number]

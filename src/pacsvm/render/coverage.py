@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from pacsvm.core.bounds import round_up
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
 from pacsvm.render.tables import Table
-from pacsvm.studies.records import LEAKY, LEVEL, PAPER, Coverage
+from pacsvm.studies.coverage_results import CONTROLS, LEVEL, Coverage
 
 
 def _methods(results: Sequence[Coverage]) -> list[str]:
     names = dict.fromkeys(result.method for result in results)
-    return sorted(names, key=lambda name: name in (LEAKY, PAPER))
+    return sorted(names, key=lambda name: name in CONTROLS)
 
 
 def coverage_table(results: Sequence[Coverage]) -> Table:
@@ -22,7 +22,9 @@ def coverage_table(results: Sequence[Coverage]) -> Table:
     found = {(result.delta, result.method, result.distribution): result for result in results}
     deltas = sorted({result.delta for result in results})
 
-    def cell(result: Coverage) -> str:
+    def cell(result: Coverage | None) -> str:
+        if result is None:
+            return ""
         flag = " FAILS" if result.verdict == "fails" else ""
         return f"{result.miss_rate:.3f}{flag} ({round_up(result.median_bound, 2)})"
 
@@ -32,15 +34,18 @@ def coverage_table(results: Sequence[Coverage]) -> Table:
         records=[astuple(result) for result in results],
         header=["δ", "method", *names],
         cells=[
-            [f"{delta:g}", method, *(cell(found[delta, method, name]) for name in names)]
+            [f"{delta:g}", method, *(cell(found.get((delta, method, name))) for name in names)]
             for delta in deltas
             for method in _methods(results)
         ],
         notes=[
             f"{results[0].trials} trials each. A method fails where a one-sided binomial test "
             f"rejects a share ≤ δ at the level {LEVEL}.",
-            "The last two methods are not certificates. The leaky one fits its prior on all rows. "
-            "The paper's convention is its method B, with the number of draws in the place of m.",
+            "For each class, a miss is any recall or precision below its bound, and the median is "
+            "of one minus the bound that came closest.",
+            "The last four methods are not certificates. The leaky one fits its prior on all rows. "
+            "The paper's convention is its method B, with the number of draws in the place of m. A "
+            "cell is empty where a method does not apply.",
         ],
     )
 
@@ -49,7 +54,7 @@ def coverage_figure(results: Sequence[Coverage]) -> Figure:
     methods, deltas = _methods(results), sorted({result.delta for result in results})
     names = list(dict.fromkeys(result.distribution for result in results))
     colours = [BLUE, ORANGE, GREEN, RED, PURPLE, GREY]
-    figure = new_figure(4.0)
+    figure = new_figure(6.2)
     panels = figure.subplots(1, len(deltas), sharey=True, squeeze=False)[0]
     for axes, delta in zip(panels, deltas, strict=True):
         axes.axvspan(delta, 1.03, color=RED, alpha=0.08, linewidth=0, label="more often than δ")
@@ -62,8 +67,9 @@ def coverage_figure(results: Sequence[Coverage]) -> Figure:
                 [methods.index(r.method) + nudge for r in shown],
             )
             style = {"color": colours[place % 6], "marker": "osD^vP"[place % 6], "markersize": 3.5}
+            style |= {"markerfacecolor": "white"} if place >= len(colours) else {}
             axes.plot(rates, rows, linestyle="", label=name, **style)
-        axes.set(title=f"δ = {delta:g}", xlabel="share of trials with bound < true risk")
+        axes.set(title=f"δ = {delta:g}", xlabel="share of trials with a false bound")
         axes.set_xlim(-0.03, 1.03)
         axes.set_yticks(np.arange(len(methods)) + 0.5, minor=True)
         axes.tick_params(axis="y", which="both", length=0)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 
 from pacsvm.core.bounds import round_up
-from pacsvm.paper.diagnostics import Mixing
-from pacsvm.paper.estimates import Row
-from pacsvm.paper.model import Model
+from pacsvm.paper.diagnostics import UNMIXED_RULE, Mixing
+from pacsvm.paper.estimates import TableRow
+from pacsvm.paper.svm import PaperSvm
 from pacsvm.render.tables import Table, Value
 
 SHOWN_VECTORS, SHOWN_FEATURES = 50, 8
 
 
-def support_table(model: Model, name: str) -> Table:
+def support_table(model: PaperSvm, name: str) -> Table:
     pairs = list(zip(model.support.tolist(), model.weights.tolist(), strict=True))
     count, features = model.support.shape
     notes = [f"The intercept is {model.intercept:.6f}."]
@@ -39,15 +39,15 @@ def support_table(model: Model, name: str) -> Table:
 
 
 def bounds_table(
-    rows: Sequence[Row], model: Model, name: str, *, draws: int, runs: int, delta: float
+    rows: Sequence[TableRow], model: PaperSvm, name: str, *, draws: int, runs: int, delta: float
 ) -> Table:
-    columns = [field.name for field in fields(Row)]
+    columns = [field.name for field in fields(TableRow)]
     if not any(row.note for row in rows):
         columns.remove("note")
     return Table(
         caption=f"PAC-Bayes bounds with {len(model.weights)} support vectors ({name})",
         columns=columns,
-        records=[[_stable(column, getattr(row, column)) for column in columns] for row in rows],
+        records=[[stable(column, getattr(row, column)) for column in columns] for row in rows],
         header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²"],
         cells=[_bound_cells(row) for row in rows],
         notes=[
@@ -57,12 +57,18 @@ def bounds_table(
             "place of m. No theorem covers this.",
             f"² Eq. (2) with the m = {len(model.signs):,} training rows, as Theorem 1 states it. "
             "B–E remain estimates: their prior depends on the data and their KL is sampled.",
-            *(f"Row {row.method} is empty: {row.note}." for row in rows if row.note),
+            *(
+                f"Row {row.method} is empty: {row.note}."
+                if row.kl is None
+                else f"† {row.method}: {row.note}."
+                for row in rows
+                if row.note
+            ),
         ],
     )
 
 
-def _stable(column: str, value: Value) -> Value:
+def stable(column: str, value: Value) -> Value:
     """Drop the last digits, which differ between builds of NumPy. Bounds go up."""
     if not isinstance(value, float):
         return value
@@ -71,7 +77,7 @@ def _stable(column: str, value: Value) -> Value:
     return float(round_up(value, 10)) if column.startswith("qd") else round(value, 10)
 
 
-def _bound_cells(row: Row) -> list[str]:
+def _bound_cells(row: TableRow) -> list[str]:
     if row.kl is None or row.qd_paper is None or row.qd_theorem is None:
         return [row.method, "too many support vectors", "", "", ""]
 
@@ -79,7 +85,7 @@ def _bound_cells(row: Row) -> list[str]:
         return "" if variance is None else f" ± {variance:.1e}"
 
     return [
-        row.method,
+        row.method + "†" * bool(row.note),
         f"{row.kl:.5f}{spread(row.kl_var)}",
         f"{row.qs:.5f}",
         round_up(row.qd_paper, 5) + spread(row.qd_paper_var),
@@ -93,14 +99,16 @@ def mixing_table(records: Sequence[Mixing], *, draws: int, runs: int) -> Table:
             return ["too many support vectors", "", ""]
         return [f"{record.acceptance_rate:.3f}", f"{record.ess:,.0f}", f"{record.rhat:.4f}"]
 
+    is_flagged = any(record.is_unmixed for record in records)
     return Table(
         caption="Mixing of the chains",
-        columns=[field.name for field in fields(Mixing)],
-        records=[astuple(record) for record in records],
+        columns=[field.name for field in fields(Mixing)] + ["note"] * is_flagged,
+        records=[[*astuple(record), *[record.flag] * is_flagged] for record in records],
         header=["data set", "method", "acceptance rate", "effective sample size", "R-hat"],
-        cells=[[record.dataset, record.method, *numbers(record)] for record in records],
+        cells=[[r.dataset, r.method + "†" * r.is_unmixed, *numbers(r)] for r in records],
         notes=[
             f"Across {runs} runs of {draws:,} draws. The effective sample size (of the mean) and "
-            "the split R-hat are those of the worst weight."
+            "the split R-hat are those of the worst weight.",
+            *[f"† This chain has not mixed: {UNMIXED_RULE}."] * is_flagged,
         ],
     )

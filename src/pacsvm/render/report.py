@@ -3,17 +3,23 @@
 import base64
 import io
 import platform
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
-from pacsvm.certificates.issuing import Evidence
-from pacsvm.core.certificate import Certificate
-from pacsvm.render.certificate_figures import margins_figure, terms_figure, trace_figure
-from pacsvm.render.statement import comparisons
+from pacsvm.certificates import record
+from pacsvm.certificates.builder import Issued
+from pacsvm.core.bounds import round_down, round_up
+from pacsvm.render import statement
+from pacsvm.render.certificate_figures import terms_figure, trace_figure
 
+LARGEST_MATRIX, LISTED_CONFUSIONS = 30, 30
 _TERMS = {
     "errors": "errors on the bound part",
     "gibbs_error": "the randomised classifier's error there",
@@ -22,31 +28,74 @@ _TERMS = {
     "temperature": "temperature λ",
     "log_weight": "log weight ln W",
     "scale": "scale η of the returned run",
+    "price": "price r of the returned classifier",
 }
 
 
-def report_page(
-    certificate: Certificate, evidence: Evidence, name: str, reading: str, command: str
-) -> str:
-    figures = {
-        "terms": terms_figure(certificate),
-        "margins": margins_figure(evidence.margins),
-    }
-    if evidence.trace is not None:
-        figures["trace"] = trace_figure(evidence.trace, certificate.bound_rows)
-    packages = ("pacsvm", "numpy", "scipy", "scikit-learn", "pandas", "numba")
-    source = Path(__file__).with_suffix(".html.j2").read_text(encoding="utf-8")
+@dataclass(frozen=True)
+class _Confusions:
+    """By the classes' places in the record; the place after the last is for no class at all."""
+
+    counts: dict[tuple[int, int], int]
+    columns: int
+
+
+def report_page(issued: Issued, title: str, certify_command: str, verify_command: str) -> str:
+    certificate, outcome = issued.certificate, issued.outcome
+    figures = {"terms": terms_figure(certificate)}
+    if outcome.trace is not None:
+        figures["trace"] = trace_figure(outcome.trace)
+    confusions = _confusions(issued)
+    mistakes = [(pair, n) for pair, n in confusions.counts.items() if pair[0] != pair[1]]
+    packages = ("numpy", "scipy", "scikit-learn", "pandas", "numba")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters |= {
+        "at_most": lambda value: _percent(round_up(value, 4)),
+        "at_least": lambda value: "–" if value is None else _percent(round_down(value, 3)),
+        "percent": _observed,
+        "thousands": "{:,}".format,
+    }
+    source = Path(__file__).with_suffix(".html.j2").read_text(encoding="utf-8")
     return environment.from_string(source).render(
         certificate=certificate,
-        comparisons=comparisons(certificate),
-        terms={_TERMS[term]: value for term, value in certificate.terms.items()},
+        title=title,
+        confidence=_percent(f"{record.confidence(certificate):f}"),
+        claim=record.claim_sentence(certificate),
+        shortcomings=record.shortcomings(certificate),
+        class_statement=statement.class_statement(certificate),
+        comparisons=statement.comparisons(certificate),
+        warnings=statement.other_warnings(certificate),
+        confusions=confusions if confusions.columns <= LARGEST_MATRIX else None,
+        mistakes=sorted(mistakes, key=lambda item: -item[1])[:LISTED_CONFUSIONS],
+        reading=str(issued.dataset),
+        fitted=outcome.classifier.predictor.describe() if outcome.classifier else [],
+        terms={_TERMS.get(term, term): value for term, value in certificate.terms.items()},
         pictures={key: _data_uri(figure) for key, figure in figures.items()},
-        name=name,
-        reading=reading,
-        command=command,
+        commands={"certify": certify_command, "verify": verify_command},
+        date=f"{datetime.now(UTC):%Y-%m-%d}",
         versions=[f"Python {platform.python_version()}", *(f"{p} {version(p)}" for p in packages)],
     )
+
+
+def _confusions(issued: Issued) -> _Confusions:
+    partition, listed = issued.partition, [one.label for one in issued.certificate.per_class]
+    places = np.array([*map(listed.index, partition.labels.tolist()), len(listed)])
+    truth = places[partition.truth[partition.bound]]
+    predicted = places[np.minimum(issued.outcome.predicted, len(listed))]
+    pairs, counts = np.unique(truth * len(places) + predicted, return_counts=True)
+    found = {
+        divmod(pair, len(places)): n
+        for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)
+    }
+    return _Confusions(found, max(len(listed), int(predicted.max()) + 1))
+
+
+def _observed(share: float | None, places: int = 1) -> str:
+    return "–" if share is None else f"{share:.{places}%}"
+
+
+def _percent(share: str) -> str:
+    return f"{Decimal(share).scaleb(2):f}%"
 
 
 def _data_uri(figure: Figure) -> str:

@@ -1,7 +1,38 @@
-"""The lines that stand beside a certificate's sentence."""
+"""What the command says on a terminal. The report opens with the same lines."""
 
-from pacsvm.core.bounds import round_up
-from pacsvm.core.certificate import Certificate
+from pacsvm.certificates.planning import Budget
+from pacsvm.certificates.record import (
+    Certificate,
+    ClassRates,
+    claim_sentence,
+    confidence,
+    shortcomings,
+)
+from pacsvm.certificates.verification.verdict import Verdict
+from pacsvm.core.bounds import round_down, round_up
+from pacsvm.core.wording import quote
+
+_SHOWN_CLASSES = 4
+
+
+def headline(certificate: Certificate) -> str:
+    claim = [claim_sentence(certificate), *shortcomings(certificate)]
+    parts = claim, [observation(certificate), *comparisons(certificate)], _classes(certificate)
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def other_warnings(certificate: Certificate) -> list[str]:
+    """Those that the headline does not hold."""
+    return [text for text in certificate.warnings if text not in shortcomings(certificate)]
+
+
+def observation(certificate: Certificate) -> str:
+    mean = "" if certificate.groups is None else ", as a mean over their groups"
+    seed = "" if certificate.seed is None else f" Seed: {certificate.seed}."
+    return (
+        f"Observed error: {certificate.observed_error:.4f} on the {certificate.bound_rows:,} rows "
+        f"that tested it{mean}. Majority-class error: {certificate.majority_error:.4f}.{seed}"
+    )
 
 
 def comparisons(certificate: Certificate) -> list[str]:
@@ -14,9 +45,64 @@ def comparisons(certificate: Certificate) -> list[str]:
     if certificate.holdout_bound is not None and certificate.method != "holdout":
         lines.append(
             f"Hold-out bound: {round_up(certificate.holdout_bound, 4)}, for a different "
-            "classifier, the SVM trained on the prior part. The smaller bound holds only at 2δ."
+            "classifier, the one trained on the prior part. The smaller bound holds only at 2δ."
         )
-    lines.append(f"Majority-class error: {certificate.majority_error:.4f}.")
-    if certificate.seed is not None:
-        lines.append(f"Seed: {certificate.seed}.")
     return lines
+
+
+def class_statement(certificate: Certificate) -> str:
+    if certificate.kind != "certificate":
+        return "Each class, as estimates only"
+    return (
+        f"Each class: these bounds hold all together with probability {confidence(certificate):f}, "
+        "as a statement separate from the overall bound"
+    )
+
+
+def _classes(certificate: Certificate) -> list[str]:
+    rates = [one for one in certificate.per_class if one.recall_bound is not None]
+    if not rates:
+        return []
+    weakest = sorted(rates, key=lambda one: one.recall_bound or 0)[:_SHOWN_CLASSES]
+    rest = len(rates) - len(weakest)
+    return [
+        f"{class_statement(certificate)}.",
+        *map(_class_line, weakest if rest else rates),
+        *[f"  and {rest:,} with better recall; --out and --json have them all"] * bool(rest),
+    ]
+
+
+def _class_line(one: ClassRates) -> str:
+    recall, precision = (
+        round_down(bound or 0, 4) for bound in (one.recall_bound, one.precision_bound)
+    )
+    return f"  {quote(one.label)}: recall at least {recall}, precision at least {precision}"
+
+
+def verdict_text(verdict: Verdict) -> str:
+    sections = {
+        "Checked": verdict.checked,
+        "Taken from the record": [] if verdict.differences else verdict.on_trust,
+        "Cannot be checked": verdict.unchecked,
+        "Differences": verdict.differences,
+    }
+    lines = [
+        line
+        for title, items in sections.items()
+        for line in [f"{title}:", *(f"  - {item}" for item in items)]
+        if items
+    ]
+    extent = ", as far as it can be checked" * bool(verdict.unchecked)
+    ending = "does NOT agree" if verdict.differences else f"agrees with the data{extent}"
+    return "\n".join([*lines, f"The record {ending}."])
+
+
+def budget_text(budget: Budget) -> str:
+    return (
+        f"Label {budget.rows:,} rows that the model has never seen. If its true error is "
+        f"{budget.error:g}, its bound at δ = {budget.delta:g} is then at most {budget.target:g} "
+        f"with probability {budget.power:g}.\n"
+        "A fit needs more, since the prior part takes its share. For two classes: "
+        f"{budget.holdout_fit_rows:,} rows with --method holdout, and about {budget.fit_rows:,} "
+        "with the default method, if that many rows let it learn so well."
+    )

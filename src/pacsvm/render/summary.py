@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping
 
+from pacsvm.certificates.record import Certificate
 from pacsvm.core.bounds import round_up
-from pacsvm.core.certificate import Certificate
 from pacsvm.render.tables import Table
 
 _FIELDS = (
     *("kind", "method", "rows", "delta", "bound", "randomised_bound"),
     *("holdout_bound", "majority_error", "seed"),
 )
+_LATER_FIELDS = ("observed_error", "groups")
 
 
 def summary_table(certificates: Mapping[str, Certificate]) -> Table:
     return Table(
         caption="Bounds on the true error",
-        columns=["name", *_FIELDS, "warnings"],
+        columns=["name", *_FIELDS, "warnings", *_LATER_FIELDS],
         records=[
             [name, *(getattr(found, field) for field in _FIELDS), " ".join(found.warnings)]
+            + [getattr(found, field) for field in _LATER_FIELDS]
             for name, found in certificates.items()
         ],
         header=[

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import fill
 
-from pacsvm.formats.atomic import PathLike, write_text
+from pacsvm.core.atomic import PathLike, write_text
 
 Value = str | float | None
 
@@ -31,15 +32,19 @@ def write_table(table: Table, paths: Iterable[PathLike]) -> None:
 
 
 def as_csv(table: Table) -> str:
+    return csv_text([table.columns, *table.records])
+
+
+def csv_text(rows: Iterable[Iterable[Value]]) -> str:
     out = io.StringIO()
-    rows = [[_csv_value(value) for value in row] for row in [table.columns, *table.records]]
-    csv.writer(out, lineterminator="\n").writerows(rows)
+    csv.writer(out, lineterminator="\n").writerows(map(_csv_value, row) for row in rows)
     return out.getvalue()
 
 
 def _csv_value(value: Value) -> Value:
-    """A leading apostrophe stops a spreadsheet from running text as a formula."""
-    if isinstance(value, str) and re.match(r"\s*[-+=@]|[\t\r]", value):
+    """A leading apostrophe stops a spreadsheet from running text as a formula. -1.5 is none."""
+    is_risky = isinstance(value, str) and re.match(r"\s*[-+=@]|[\t\r]", value)
+    if is_risky and not re.fullmatch(r"-[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?", str(value)):
         return f"'{value}"
     return value
 
@@ -60,6 +65,15 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join([*parts, *map(markdown_text, table.notes)]) + "\n"
 
 
+def markdown_as_text(markdown: str) -> str:
+    """What `as_markdown` wrote, for a terminal."""
+    caption, grid, *notes = re.sub(r"\\(.)", r"\1", markdown).strip().split("\n\n")
+    rows = [line[2:-2].split(" | ") for line in grid.split("\n") if not line.startswith("|-")]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return "\n".join([caption.strip("*"), "", *lines, "", *(fill(n, 100) for n in notes), ""])
+
+
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*`"},
@@ -75,6 +89,8 @@ _LATEX = {
     "−": "$-$",
     "–": "--",
     "δ": r"$\delta$",
+    "†": r"\dag{}",
+    "α": r"$\alpha$",
     "¹": "$^1$",
     "²": "$^2$",
     "Q_D": "$Q_D$",

@@ -1,23 +1,36 @@
 """The published protocol: certify on a random 80% of the rows, and test on the rest."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from pacsvm.certificates import METHOD_NAMES
-from pacsvm.certificates.estimator import CertifiedSVC
-from pacsvm.core.synthetic import Examples
-from pacsvm.studies.records import Measurement
+from pacsvm.certificates.fitting import certify_fit, plan_fit
+from pacsvm.certificates.methods.method import method_named
+from pacsvm.certificates.request import Request
+from pacsvm.core.progress import silent
+from pacsvm.data.dataset import Dataset
+from pacsvm.models.transformers import take
+from pacsvm.studies.comparison_results import Measurement
+from pacsvm.studies.peers import peer_results
 
 
-def measure(name: str, data: Examples, delta: float, rng: np.random.Generator) -> list[Measurement]:
-    """One split. The methods share a seed, and so a prior part."""
-    train, test = np.split(rng.permutation(len(data.signs)), [round(0.8 * len(data.signs))])
-    seed = int(rng.integers(2**32))
-    measurements = []
-    for method in METHOD_NAMES:
-        model = CertifiedSVC(method=method, delta=delta, random_state=seed)
-        certificate = model.fit(data.rows[train], data.signs[train]).certificate_
-        error = 1 - float(model.score(data.rows[test], data.signs[test]))
-        measurements.append(
-            Measurement(name, method, certificate.bound, certificate.randomised_bound, error)
-        )
+def measure(
+    name: str, data: Dataset, methods: Sequence[str], delta: float, rng: np.random.Generator
+) -> list[Measurement]:
+    """One split, without the methods that cannot take these classes. They all share a seed."""
+    used, test = np.split(rng.permutation(len(data.y)), [round(0.8 * len(data.y))])
+    seed, part = int(rng.integers(2**32)), Dataset(take(data.X, used), data.y[used])
+    peers, measurements = peer_results(data.features, data.codes, used, test, delta, seed), []
+    for method in methods:
+        if len(data.classes) == 2 or method_named(method).is_general:
+            request = Request(method=method, delta=delta, seed=seed, impute=True)
+            issued = certify_fit(part, plan_fit(part, request), silent)
+            classifier, found = issued.outcome.classifier, issued.certificate
+            assert classifier is not None
+            error = float(np.mean(classifier.predict(take(data.X, test)) != data.y[test]))
+            measurements.append(
+                Measurement(name, method, found.bound, found.randomised_bound, error, *peers)
+            )
+    if not measurements:
+        raise ValueError(f"{name} has {len(data.classes)} classes, which needs mcmc or holdout")
     return measurements

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 
+from pacsvm.core.atomic import PathLike, replacing
 from pacsvm.core.seeds import stream
-from pacsvm.core.synthetic import GENERATORS, Examples
-from pacsvm.formats.atomic import PathLike, replacing
-from pacsvm.studies.catalogue import GENERATED_ROWS
+from pacsvm.data.synthetic import GENERATORS, Examples
+from pacsvm.studies.published import GENERATED_ROWS
 
 # OpenML's number, the classes that count as +1, and the shape that the published study had.
 _OPENML = {

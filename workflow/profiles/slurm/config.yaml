@@ -5,13 +5,13 @@ jobs: 50 # Slurm jobs in the queue at once
 cores: 4 # the most that one Slurm job asks for
 retries: 2 # each retry asks for more memory and time
 rerun-incomplete: true
+keep-going: true # one bad file does not stop the others
 latency-wait: 60
 
-# How many independent steps of a group share one Slurm job.
+# How many independent steps of a group share one Slurm job. When a step fails, Snakemake deletes
+# all that its job wrote, so the steps that read a user's file are in no group.
 group-components:
   models: 50
   sampling: 10
   tables: 100
-  trials: 4
-  splits: 4
-  files: 4
+  variations: 8

@@ -1,0 +1,17 @@
+"""Write the sensitivity study's table, claims and figures."""
+
+from pacsvm.core.atomic import write_text
+from pacsvm.paper.sensitivity.cases import Finding, Settings
+from pacsvm.pipeline.cache import read_records
+from pacsvm.pipeline.jobs import logged
+from pacsvm.render.figures import write_figure
+from pacsvm.render.sensitivity import claims_page, findings_csv
+from pacsvm.render.sensitivity_figures import settings_figure, size_figure
+
+with logged(snakemake.log[0]):
+    findings, output = read_records(snakemake.input.findings, Finding), snakemake.output
+    defaults = Settings(**snakemake.params.settings)
+    write_text(output.table, findings_csv(findings))
+    write_text(output.claims, claims_page(findings, defaults))
+    write_figure(settings_figure(findings, defaults), output.settings)
+    write_figure(size_figure(findings), output.sizes)

@@ -1,0 +1,46 @@
+"""The nearest rows to a few probes, in one pass over any number of rows."""
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats, Integers, Matrix, blocks, dense, is_sparse
+from pacsvm.models.distances import squared_distances_to
+
+
+def nearest(probes: Matrix, rows: Matrix, count: int) -> tuple[Floats, Integers]:
+    """The distances to the ``count`` nearest rows, ascending, and which rows those are."""
+    size, count = probes.shape[0], min(count, rows.shape[0])
+    squares, found = np.full((size, count), np.inf), np.zeros((size, count), dtype=np.int64)
+    measure = squared_distances_to(probes)
+    for part in blocks(rows.shape[0], size):
+        block = measure(rows[part])
+        # After the first block few rows come closer, so only those are sorted.
+        limits = squares[:, -1]
+        if part.start == 0 and len(block) > count:
+            limits = np.nextafter(np.partition(block, count - 1, axis=0)[count - 1], np.inf)
+        row, probe = np.divmod(np.flatnonzero(block < limits), size)
+        owners = np.concatenate([np.repeat(np.arange(size), count), probe])
+        values = np.concatenate([squares.ravel(), block[row, probe]])
+        order = np.lexsort((values, owners))
+        best = order[np.searchsorted(owners[order], np.arange(size))[:, None] + np.arange(count)]
+        squares, found = values[best], np.concatenate([found.ravel(), part.start + row])[best]
+    return np.sqrt(np.maximum(squares, 0)), found
+
+
+def column_units(rows: Matrix) -> Floats:
+    """What to multiply each column by, so that none outweighs the others."""
+    sample = rows[:: max(1, rows.shape[0] // 20_000)]
+    largest = dense(abs(sample).max(axis=0)).ravel()
+    largest[largest == 0] = 1
+    if not is_sparse(rows):
+        spreads = (sample / largest).std(axis=0)
+        largest *= np.where(spreads > 0, spreads, 1)
+    with np.errstate(over="ignore", divide="ignore"):
+        return np.asarray(np.minimum(1 / largest, 1e300))
+
+
+def in_units(rows: Matrix, units: Floats) -> Matrix:
+    if is_sparse(rows):
+        return rows.multiply(units).tocsr()
+    with np.errstate(over="ignore"):
+        scaled = rows * units
+    return np.clip(scaled, -1e100, 1e100, out=scaled)

@@ -1,0 +1,58 @@
+"""The road for a model file that LIBSVM wrote."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pacsvm.certificates.builder import Issued, issue
+from pacsvm.certificates.given import on_training_rows, on_unseen_rows, plan_test
+from pacsvm.certificates.guards.provenance import check_unseen
+from pacsvm.certificates.request import Request
+from pacsvm.core.parallel import own_threads
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.formats.libsvm_model import LibsvmModel
+from pacsvm.models.classifier import Classifier, ranges_of
+from pacsvm.models.kernels import Kernel
+from pacsvm.models.predictor import predictions
+from pacsvm.models.svm import PairwiseSvm, Svm
+
+_COVERS = "the given LIBSVM model"
+
+
+def imported_classifier(model: LibsvmModel, dataset: Dataset) -> Classifier:
+    schema = dataset.schema
+    assert schema is not None
+    if schema.text_columns:
+        name = schema.name(schema.text_columns[0])
+        raise ValueError(f"a LIBSVM model takes numbers only, but column {name} holds text")
+    support, schema = model.aligned(dataset.features.numbers, schema)
+    kernel = Kernel(model.kernel, **model.parameters)
+    predictor: Svm | PairwiseSvm
+    if len(model.labels) == 2:  # LIBSVM's f is positive for its first label
+        labels, predictor = (
+            model.labels[::-1],
+            Svm(kernel, support, model.weights[:, 0], -float(model.rho[0])),
+        )
+    else:
+        labels = model.labels
+        predictor = PairwiseSvm(kernel, support, model.sizes, model.weights, -model.rho)
+    ranges = ranges_of(dataset.features) if schema == dataset.schema else None
+    return Classifier(schema, None, predictor, labels, np.arange(len(labels)), ranges, support[:0])
+
+
+def certify_imported(dataset: Dataset, request: Request, classifier: Classifier) -> Issued:
+    svm = classifier.predictor
+    if request.trained_on and not isinstance(svm, Svm):
+        raise ValueError(
+            f"the model has {len(classifier.classes_)} classes, and on its training rows only two "
+            "can be certified; give it new rows, with --unseen"
+        )
+    request, partition = plan_test(dataset, request, classifier.classes_)
+    rows = classifier.rows_of(dataset.rebased(classifier.schema.index_base))
+    with own_threads():
+        if isinstance(svm, Svm) and request.trained_on:
+            outcome = on_training_rows(_COVERS, svm, rows, partition.truth, request, [])
+        else:
+            notes = check_unseen(svm.support, rows)
+            outcome = on_unseen_rows(_COVERS, predictions(svm, rows), request, notes)
+        return issue(dataset, request, partition, replace(outcome, classifier=classifier))

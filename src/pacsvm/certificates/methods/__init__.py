@@ -1,0 +1,8 @@
+"""The ways to fit and bound. Each is a module with a ``METHOD``, loaded only when it is used."""
+
+METHODS = {
+    "mcmc": "pacsvm.certificates.methods.mcmc",
+    "gaussian": "pacsvm.certificates.methods.gaussian",
+    "margin": "pacsvm.certificates.methods.margin",
+    "holdout": "pacsvm.certificates.methods.holdout",
+}

@@ -1,0 +1,60 @@
+"""`gaussian`: the majority vote of a mixture of Gaussian posteriors, under Catoni's bound."""
+
+import math
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import ndtr, softmax, xlogy
+
+from pacsvm.certificates.inequalities import catoni
+from pacsvm.certificates.methods import tilt
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, Setting
+from pacsvm.certificates.outcome import VoteBound
+from pacsvm.core.arrays import Floats
+from pacsvm.core.progress import Progress
+from pacsvm.models.perturbations import Vote
+
+
+def choose(setting: Setting, delta: float, rng: np.random.Generator, progress: Progress) -> Choice:
+    """The theorem holds for every posterior at once, so it may be fitted on some of the rows."""
+    part, rows = setting.part, tilt.steering_rows(setting.part)
+    temperature = tilt.temperature(setting.prior.error, len(part.truth), delta)
+    pull = temperature * len(part.truth) / len(rows)
+    margins = (part.signs * setting.contest.lead)[rows]
+    directions = setting.features.apply(part.rows[rows]) * part.signs[rows, None]
+    lengths = np.linalg.norm(directions, axis=1)
+
+    def free_energy(mean: Floats, scale: float) -> tuple[float, Floats]:
+        scores = (scale * margins + directions @ mean) / lengths
+        slopes = np.exp(-(scores**2) / 2) / (math.sqrt(2 * math.pi) * lengths)
+        return pull * ndtr(-scores).sum() + mean @ mean / 2, mean - pull * (slopes @ directions)
+
+    fits, start = [], np.zeros(directions.shape[1])
+    for done, scale in enumerate(tilt.SCALES):
+        progress("Fitting the posterior", done / len(tilt.SCALES))
+        fits.append(minimize(free_energy, start, (scale,), "L-BFGS-B", jac=True, tol=1e-7))
+    means, shares = np.array([fit.x for fit in fits]), softmax([-fit.fun for fit in fits])
+    vote = Vote(setting.prior.centre, setting.features, tilt.SCALES, means, shares)
+    return Choice(vote, (vote.decision(part.rows) > 0).astype(int), {"temperature": temperature})
+
+
+def justify(choice: Choice, part: BoundPart, delta: float) -> VoteBound:
+    vote, count, temperature = choice.predictor, len(part.truth), choice.terms["temperature"]
+    assert isinstance(vote, Vote)
+    error = float(0.5 - np.mean(part.signs * vote.decision(part.rows)))
+    kl = xlogy(vote.shares, len(vote.shares) * vote.shares).sum()
+    kl = float(kl + vote.shares @ (vote.means**2).sum(axis=1) / 2)
+    log_weight = -temperature * count * error - kl
+    terms = {"gibbs_error": error, "kl": kl, "temperature": temperature, "log_weight": log_weight}
+    randomised = catoni(log_weight, temperature, count, delta)
+    return VoteBound(randomised, "Catoni's PAC-Bayes bound", terms)
+
+
+METHOD = Method(
+    covers="the majority vote of the Gaussian posterior",
+    choose=choose,
+    justify=justify,
+    returns=Vote,
+    on_trust="that the prior part alone set the temperature",
+    is_general=False,
+)

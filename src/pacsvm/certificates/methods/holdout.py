@@ -1,0 +1,25 @@
+"""`holdout`: f₀ itself, which the bound part has not touched."""
+
+import numpy as np
+
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, Setting
+from pacsvm.certificates.outcome import Level
+from pacsvm.core.progress import Progress
+from pacsvm.models.ensemble import Ensemble
+from pacsvm.models.svm import Svm
+
+
+def choose(setting: Setting, delta: float, rng: np.random.Generator, progress: Progress) -> Choice:
+    return Choice(setting.prior.centre, setting.contest.winners(setting.contest.lead))
+
+
+def justify(choice: Choice, part: BoundPart, delta: float) -> Level:
+    return Level(delta)
+
+
+METHOD = Method(
+    covers="the classifier trained on the prior part",
+    choose=choose,
+    justify=justify,
+    returns=(Svm, Ensemble),
+)

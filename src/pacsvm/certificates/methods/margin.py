@@ -1,0 +1,61 @@
+"""`margin`: an SVM refitted on all rows, under Langford's bound."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from pacsvm.certificates.inequalities import seeger
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, Setting
+from pacsvm.certificates.outcome import VoteBound
+from pacsvm.core.arrays import Floats, is_sparse
+from pacsvm.core.progress import Progress
+from pacsvm.models.margins import best_mu, gibbs_error, normalised_margins
+from pacsvm.models.svm import Svm
+from pacsvm.models.svm_search import train_svm
+
+REFITTED_ROWS = 20_000
+SMALL_COSTS = (0.3, 1.0)  # they give wide margins
+
+
+def margin_bound(margins: Floats, delta: float) -> VoteBound:
+    """From normalised margins."""
+    bound = partial(seeger, count=len(margins), delta=delta)
+    mu = best_mu(margins, bound)
+    terms = {"gibbs_error": gibbs_error(margins, mu), "kl": mu**2 / 2, "mu": mu}
+    randomised = bound(terms["gibbs_error"], terms["kl"])
+    return VoteBound(randomised, "Langford's PAC-Bayes margin bound", terms)
+
+
+def choose(setting: Setting, delta: float, rng: np.random.Generator, progress: Progress) -> Choice:
+    """The theorem holds for all posteriors at once, so C may be chosen to minimise the bound."""
+    part, prior = setting.part, setting.training
+    assert isinstance(setting.prior.centre, Svm)
+    stack = partial(sparse.vstack, format="csr") if is_sparse(part.rows) else np.vstack
+    classes = np.concatenate([prior.classes, part.truth])
+    rows, weights = stack([prior.rows, part.rows]), part.class_weights[classes]
+    training = replace(prior, rows=rows, classes=classes, weights=weights)[:REFITTED_ROWS]
+    costs, found = sorted({*SMALL_COSTS, setting.prior.cost}), {}
+    for done, cost in enumerate(costs):
+        progress("Refitting the SVM", done / len(costs))
+        svm = train_svm(training, setting.prior.centre.kernel, cost)
+        found[svm] = margin_bound(normalised_margins(svm, part.rows, part.signs), delta).randomised
+    best = min(found, key=found.__getitem__)
+    return Choice(best, (best.decision(part.rows) > 0).astype(int))
+
+
+def justify(choice: Choice, part: BoundPart, delta: float) -> VoteBound:
+    assert isinstance(choice.predictor, Svm)
+    return margin_bound(normalised_margins(choice.predictor, part.rows, part.signs), delta)
+
+
+METHOD = Method(
+    covers="the refitted SVM",
+    choose=choose,
+    justify=justify,
+    returns=Svm,
+    on_trust="the hold-out bound, whose classifier is not saved",
+    is_general=False,
+    one_kernel="rbf",
+)

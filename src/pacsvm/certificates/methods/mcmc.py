@@ -1,0 +1,76 @@
+"""`mcmc`: the one classifier that annealed chains return, with every claim made at its price."""
+
+import math
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from pacsvm.certificates.inequalities import priced_level
+from pacsvm.certificates.methods import tilt
+from pacsvm.certificates.methods.annealing import Chains, anneal
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, Setting
+from pacsvm.certificates.outcome import Level
+from pacsvm.core.progress import Progress
+from pacsvm.models.perturbations import Perturbed
+
+STEPS = 1000
+_DEAREST = 700  # ln r; from well below this, the level is 0 and the bound 1
+
+
+def choose(setting: Setting, delta: float, rng: np.random.Generator, progress: Progress) -> Choice:
+    part, contest, features = setting.part, setting.contest, setting.features
+    steering, sides = tilt.steering_rows(part), contest.sides(part.truth)
+    open_rows = steering[sides[steering] != 0]  # every h errs on the others
+    lost = len(steering) - len(open_rows)
+    # A nat of divergence costs about two in the price, so half of Catoni's temperature is best.
+    temperature = tilt.temperature(setting.prior.error, len(steering), delta) / 2
+
+    chain_stream, draw_stream = rng.spawn(2)
+    chains = anneal(
+        np.outer(tilt.SCALES, (sides * contest.lead)[open_rows]),
+        features.apply(part.rows[open_rows]) * sides[open_rows, None],
+        temperature * np.linspace(0, 1, STEPS + 1) ** 2,
+        chain_stream,
+        progress,
+    )
+    run, log_weight = draw_run(chains, draw_stream)
+    nudge = features.along(chains.positions[run])
+    predictor = Perturbed(setting.prior.centre, float(tilt.SCALES[run]), features.view, nudge)
+
+    predicted = contest.winners(predictor.lead(contest, part.rows))
+    if np.sum(predicted[open_rows] != part.truth[open_rows]) != chains.errors[run, -1]:
+        raise ValueError("no bound: rounding made the chain and its classifier count differently")
+    terms = {"temperature": temperature, "log_weight": log_weight - temperature * lost}
+    return Choice(predictor, predicted, terms, (chains.errors[run] + lost) / len(steering))
+
+
+def draw_run(chains: Chains, rng: np.random.Generator) -> tuple[int, float]:
+    """A run drawn in proportion to its weight, and ln W. Taking the best would void the proof."""
+    log_weights = chains.log_weights
+    run = rng.choice(len(log_weights), p=softmax(log_weights))
+    return int(run), float(logsumexp(log_weights) - math.log(len(log_weights)))
+
+
+def justify(choice: Choice, part: BoundPart, delta: float) -> Level:
+    """The price r = t(h)/W, with the tilt that the chains annealed to."""
+    assert isinstance(choice.predictor, Perturbed)
+    steering = tilt.steering_rows(part)
+    errors = int(np.sum(choice.predicted[steering] != part.truth[steering]))
+    temperature, log_weight = choice.terms["temperature"], choice.terms["log_weight"]
+    price = math.exp(min(-temperature * errors - log_weight, _DEAREST))
+    terms = {
+        "temperature": temperature,
+        "log_weight": log_weight,
+        "scale": choice.predictor.scale,
+        "price": price,
+    }
+    return Level(priced_level(delta, price), "bound, priced for the sampler's choice", terms)
+
+
+METHOD = Method(
+    covers="the kernel classifier that the sampler returned",
+    choose=choose,
+    justify=justify,
+    returns=Perturbed,
+    on_trust="the chain's weight (log_weight) and its temperature",
+)

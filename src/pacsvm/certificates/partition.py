@@ -1,0 +1,105 @@
+"""A prior part that decides, and a bound part that tests.
+
+`verify` rebuilds the partition from a record, so these rules belong to the saved format.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.core.arrays import Array, Floats, Integers, ranks_within
+from pacsvm.core.features import category
+from pacsvm.core.seeds import stream
+from pacsvm.core.wording import quoted
+from pacsvm.data.dataset import Dataset
+
+LEAST_SHARE = 0.3
+Share = Callable[[int, int], float]  # of the number of rows or groups, and of classes
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    prior: Integers  # row numbers, in random order; with groups, one from each in turn
+    bound: Integers
+    labels: Array  # of the classes 0, 1, …
+    truth: Integers  # each row's class
+    groups: Integers | None  # each row's group, numbered in the seed's order
+
+    def groups_of(self, rows: Integers) -> Integers | None:
+        return None if self.groups is None else self.groups[rows]
+
+
+def least_share(units: int, classes: int) -> float:
+    return LEAST_SHARE
+
+
+def learners_share(units: int, classes: int) -> float:
+    """More classes need more rows to learn, and their larger error needs fewer to test."""
+    return 0.45 if classes <= 2 else 0.55 if classes < 10 else 0.62
+
+
+def shuffle(count: int, seed: int) -> Integers:
+    """An order of rows or groups. It never looks at them."""
+    return stream(seed, "split").permutation(count)
+
+
+def divide(dataset: Dataset, seed: int, share: Share) -> Partition:
+    """Classes are numbered as they first occur in the prior part.
+
+    So neither their spelling, nor which of them the bound part holds, reaches the learner.
+    """
+    groups = _shuffled_groups(dataset, seed)
+    places = np.argsort(shuffle(len(dataset.y), seed)) if groups is None else groups
+    units = int(places.max()) + 1
+    first_classes = len(np.unique(dataset.codes[places < int(LEAST_SHARE * units)]))
+    is_prior = places < int(share(units, first_classes) * units)
+    prior, bound = (
+        _in_turn(np.flatnonzero(chosen), places, stream(seed, "within groups", name))
+        for name, chosen in (("prior", is_prior), ("bound", ~is_prior))
+    )
+    order = pd.unique(dataset.codes[np.concatenate([prior, bound])])
+    return Partition(prior, bound, dataset.classes[order], np.argsort(order)[dataset.codes], groups)
+
+
+def undivided(dataset: Dataset, seed: int | None, known: Array | None = None) -> Partition:
+    """For a predictor that exists already: every row tests. Its ``known`` classes come first."""
+    own = dataset.classes.tolist()
+    labels = list(dict.fromkeys([*([] if known is None else known.tolist()), *own]))
+    truth = np.array([labels.index(label) for label in own])[dataset.codes]
+    groups = None if seed is None else _shuffled_groups(dataset, seed)
+    rows = np.arange(len(truth))
+    return Partition(rows[:0], rows, np.array(labels, dtype=object), truth, groups)
+
+
+def class_weights(partition: Partition, wanted: str | Mapping[str, float] | None) -> Floats:
+    """Each class's weight, from the prior part alone, where their mean is 1."""
+    counts = np.bincount(partition.truth[partition.prior], minlength=len(partition.labels))
+    weights = np.ones(len(counts))
+    if isinstance(wanted, Mapping):
+        names = list(map(weight_key, partition.labels.tolist()))
+        if unknown := [name for name in wanted if name not in names]:
+            raise ValueError(
+                f"class_weight names {quoted(unknown)}, which is not among the classes"
+            )
+        weights = np.array([wanted.get(name, 1.0) for name in names])
+    elif wanted is not None:
+        weights = 1 / np.maximum(counts, 1)
+    scaled: Floats = weights * counts.sum() / (weights @ counts)
+    return scaled
+
+
+def weight_key(label: object) -> str:
+    """A label as JSON can hold it for a key. In Python, True is 1."""
+    return category(int(label) if isinstance(label, bool | np.bool_) else label)
+
+
+def _shuffled_groups(dataset: Dataset, seed: int) -> Integers | None:
+    codes = dataset.group_codes
+    return None if codes is None else np.argsort(shuffle(int(codes.max()) + 1, seed))[codes]
+
+
+def _in_turn(rows: Integers, places: Integers, rng: np.random.Generator) -> Integers:
+    rows = rng.permutation(rows)
+    return rows[np.lexsort((places[rows], ranks_within(places[rows])))]

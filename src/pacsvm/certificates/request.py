@@ -1,0 +1,86 @@
+"""What the user asks for. The command, a `certificates:` entry and the saved record all use it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
+
+from pacsvm.certificates.methods import METHODS
+from pacsvm.core.options import Count, Delta, Positive, Seed, flag, one_of, option
+from pacsvm.data.options import ReadingOptions
+from pacsvm.models import AUTO, SVM_KERNELS
+
+_NO_EFFECT = {
+    "fit": (),
+    "model": ("class_weight",),
+    "predictions": ("method", "kernel", "class_weight", "impute", "repeats_are_real"),
+}
+
+
+class Request(ReadingOptions):
+    method: Annotated[str, one_of(*METHODS)] | None = option(
+        f"{', '.join(METHODS)}; by default the first.", "M"
+    )
+    kernel: Annotated[str, one_of(AUTO, *SVM_KERNELS)] | None = option(
+        "auto (default), rbf, linear or poly.", "K"
+    )
+    delta: Delta = option("The chance that the bound fails.", "D", 0.05)
+    seed: Seed | None = option("By default a fresh one. Never try several.", "S")
+    class_weight: Literal["balanced"] | dict[str, Positive] | None = option(
+        "Make the learner care as much for a rare class as for a common one.", "balanced"
+    )
+    repeats_are_real: bool = option("Repeated or very close rows arose naturally.", default=False)
+    model: str | None = option("Certify this LIBSVM model instead of fitting one.", "FILE")
+    unseen: bool = option("The rows played no part in the model.", default=False)
+    trained_on: bool = option("The rows are its training set.", default=False)
+    kernel_choices: Count | None = option("How many kernels were listed beforehand.", "J")
+
+    @property
+    def source(self) -> str:
+        """Where the predictor comes from."""
+        if self.predicted is not None:
+            return "predictions"
+        return "fit" if self.model is None else "model"
+
+    @property
+    def needs_plain_numbers(self) -> bool:
+        return self.source == "model"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _goes_together(cls, values: object) -> object:
+        if not isinstance(values, dict):
+            return values
+        given = {name for name, value in values.items() if value is not None and value is not False}
+        if "predicted" in given:
+            _refuse(
+                given, ("model", "trained_on", "kernel_choices"), "does not go with --predicted"
+            )
+        elif "model" in given:
+            _refuse(given, ("method", "kernel", "impute"), "does not go with --model")
+        else:
+            _refuse(given, ("unseen", "trained_on", "kernel_choices"), "needs --model")
+        return values
+
+    @model_validator(mode="after")
+    def _says_what_the_model_saw(self) -> Self:
+        if self.source == "model" and self.unseen == self.trained_on:
+            raise ValueError(
+                "say whether the model saw these rows: give either --unseen or --trained-on"
+            )
+        if self.unseen and self.kernel_choices is not None:
+            raise ValueError("kernel_choices (--kernel-choices) applies only to training rows")
+        return self
+
+    def idle_options(self) -> list[str]:
+        """A note on each option that was given, and has no effect with this source."""
+        idle = [name for name in _NO_EFFECT[self.source] if getattr(self, name)]
+        if self.source != "fit" and self.group is None and self.seed is not None:
+            idle.append("seed")
+        mode = "--model" if self.source == "model" else "--predicted"
+        return [f"{flag(name)} has no effect with {mode}." for name in idle]
+
+
+def _refuse(given: set[str], names: tuple[str, ...], reason: str) -> None:
+    for name in names:
+        if name in given:
+            raise ValueError(f"{flag(name)} {reason}")

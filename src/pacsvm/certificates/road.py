@@ -1,0 +1,19 @@
+"""From a data set and a request to a certificate, whatever the predictor's source."""
+
+from pacsvm.certificates.builder import Issued
+from pacsvm.certificates.fitting import certify_fit, plan_fit
+from pacsvm.certificates.libsvm_file import certify_imported, imported_classifier
+from pacsvm.certificates.predictions import certify_predicted
+from pacsvm.certificates.request import Request
+from pacsvm.core.progress import Progress
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.formats.libsvm_model import read_model
+
+
+def certify_dataset(dataset: Dataset, request: Request, progress: Progress) -> Issued:
+    if request.predicted is not None:
+        return certify_predicted(dataset, request)
+    if request.model is not None:
+        classifier = imported_classifier(read_model(request.model), dataset)
+        return certify_imported(dataset, request, classifier)
+    return certify_fit(dataset, plan_fit(dataset, request), progress)

@@ -1,0 +1,139 @@
+"""classifier.npz, a zip of plain arrays and one JSON document; and certificate.json."""
+
+import io
+import json
+import warnings
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pacsvm.certificates.record import Certificate
+from pacsvm.certificates.store.encoding import encode
+from pacsvm.certificates.store.migrations import MIGRATIONS
+from pacsvm.certificates.store.packing import digest, pack, unpack
+from pacsvm.certificates.store.schema import FORMAT, VERSION, ClassifierEntry, RecordEntry
+from pacsvm.core.atomic import PathLike, replacing
+from pacsvm.models.classifier import Classifier
+
+CLASSIFIER_FILE, RECORD_FILE = "classifier.npz", "certificate.json"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, MemoryError),
+    *(LookupError, TypeError, AttributeError, ValueError, RuntimeError),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class CertifiedClassifier(Classifier):
+    certificate_: Certificate
+
+
+@dataclass(frozen=True, eq=False)
+class Archive:
+    classifier: Classifier
+    certificate: Certificate
+    classifier_hash: str  # of what the file really holds
+    is_sealed: bool  # the certificate is as it was written
+
+
+def save(classifier: Any, path: PathLike) -> None:
+    """Write a fitted ``CertifiedSVC``, or a loaded classifier, to a file or into a folder."""
+    if (transformer := getattr(classifier, "_transformer", None)) is not None:
+        raise ValueError(
+            f"the preprocessor {type(transformer).__name__} cannot be saved: only the built-in "
+            "preprocessing can be stored without a pickle"
+        )
+    plain = getattr(classifier, "_classifier", classifier)
+    if not isinstance(plain, Classifier):
+        raise ValueError(f"only a fitted CertifiedSVC can be saved, not {classifier!r}")
+    content = archive_bytes(plain, classifier.certificate_)
+    with replacing(_file(path)) as file:
+        file.write(content)
+
+
+def load(path: PathLike) -> CertifiedClassifier:
+    """The result has ``predict``, ``decision_function``, ``classes_`` and ``certificate_``."""
+    archive, beside = read_archive(path), Path(path) / RECORD_FILE
+    certificate = archive.certificate
+    if not archive.is_sealed or certificate.classifier_hash not in (None, archive.classifier_hash):
+        raise ValueError(f"{path} was edited: its classifier and its certificate no longer match")
+    try:
+        agrees = not beside.is_file() or read_record(beside).to_dict() == certificate.to_dict()
+    except ValueError:
+        agrees = False
+    if not agrees:
+        message = f"{beside} is not this classifier's certificate; check it with `pacsvm verify`."
+        warnings.warn(message, stacklevel=2)
+    return CertifiedClassifier(**vars(archive.classifier), certificate_=certificate)
+
+
+def record_text(certificate: Certificate) -> str:
+    return json.dumps(certificate.to_dict(), indent=2, allow_nan=False) + "\n"
+
+
+def read_record(path: PathLike) -> Certificate:
+    try:
+        return _certificate(json.loads(Path(path).read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path} is not a certificate, or is damaged: {error}") from None
+
+
+def archive_bytes(classifier: Classifier, certificate: Certificate) -> bytes:
+    (tree, arrays), record = pack(encode(classifier)), json.loads(record_text(certificate))
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "classifier": tree,
+        "certificate": record,
+        "seal": digest(record, {}),
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("classifier.json", "w") as member:
+            member.write(json.dumps(document, indent=1).encode())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def read_archive(path: PathLike) -> Archive:
+    if Path(path, RECORD_FILE).is_file() and not _file(path).exists():
+        raise ValueError(f"{path} holds a certificate but no classifier, as after --predicted")
+    content = _file(path).read_bytes()
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            document = json.loads(archive.read("classifier.json"))
+            arrays = {
+                name.removesuffix(".npy"): np.load(
+                    io.BytesIO(archive.read(name)), allow_pickle=False
+                )
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+        if document["format"] != FORMAT:
+            raise ValueError(f"its format is {document['format']!r}")
+        while document["version"] in MIGRATIONS:
+            document, arrays = MIGRATIONS[document["version"]](document, arrays)
+        if document["version"] == VERSION:
+            tree, record = document["classifier"], document["certificate"]
+            classifier = ClassifierEntry.checked(unpack(tree, arrays)).build()
+            is_sealed = digest(record, {}) == document["seal"]
+            return Archive(classifier, _certificate(record), digest(tree, arrays), is_sealed)
+    except _DAMAGE as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ValueError(f"{path} is not a saved classifier, or is damaged: {cause}") from None
+    raise ValueError(
+        f"{path} has format version {document['version']!r}, which needs a newer pacsvm"
+    )
+
+
+def _certificate(record: Any) -> Certificate:
+    return Certificate(**RecordEntry.checked(record).model_dump())
+
+
+def _file(path: PathLike) -> Path:
+    return Path(path) / CLASSIFIER_FILE if Path(path).is_dir() else Path(path)

@@ -1,0 +1,1 @@
+"""`pacsvm verify`: walk the road again, from a stored record and the data."""

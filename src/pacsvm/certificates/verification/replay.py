@@ -1,0 +1,155 @@
+"""Check a folder that `--out` wrote against the data that it certifies."""
+
+from pathlib import Path
+
+import pacsvm
+from pacsvm.certificates.builder import Issued
+from pacsvm.certificates.fitting import conclude, plan_fit
+from pacsvm.certificates.libsvm_file import certify_imported
+from pacsvm.certificates.methods.method import Choice, method_named
+from pacsvm.certificates.predictions import certify_predicted
+from pacsvm.certificates.record import Certificate
+from pacsvm.certificates.request import Request
+from pacsvm.certificates.store.archive import (
+    CLASSIFIER_FILE,
+    RECORD_FILE,
+    Archive,
+    read_archive,
+    read_record,
+)
+from pacsvm.certificates.verification.verdict import Verdict
+from pacsvm.certificates.verification.version1 import check_version_1
+from pacsvm.core.atomic import PathLike
+from pacsvm.core.parallel import own_threads
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.labelled import read_labelled
+from pacsvm.models.classifier import Classifier
+from pacsvm.models.predictor import predictions
+
+_PROSE = ("covers", "theorem", "assumptions")  # which another version may word otherwise
+
+
+def verify(folder: Path, data: PathLike) -> Verdict:
+    """Bad input raises a ValueError. Anything that does not agree is among the differences."""
+    verdict = Verdict()
+    record, archive = _open(folder, verdict)
+    if record.request is None:
+        assert archive is not None
+        check_version_1(record, archive.classifier, data, verdict)
+        return verdict
+    request = Request.checked(record.request, f"the request in {folder} is not valid:")
+    if record.groups is not None and request.group is None:
+        raise ValueError("this was certified in Python with groups, which name no column of a file")
+    dataset = read_labelled(data, request)
+    same_data = verdict.expect(
+        dataset.screening.data_hash == record.data_hash,
+        f"the data's hash: {dataset}",
+        f"the data are not the certified ones: their hash differs ({len(dataset.y):,} rows, "
+        f"against {record.rows:,}). A cell, a label or the order of the rows has changed",
+    )
+    if same_data and not verdict.differences:
+        classifier = None if archive is None else archive.classifier
+        try:
+            with own_threads():
+                issued = _reissue(dataset, request, record, classifier, verdict)
+        except (ValueError, LookupError) as error:
+            verdict.differences.append(f"the record cannot be rebuilt from these data: {error}")
+        else:
+            _compare(record, issued.certificate, verdict)
+    return verdict
+
+
+def _open(folder: Path, verdict: Verdict) -> tuple[Certificate, Archive | None]:
+    record = read_record(folder / RECORD_FILE) if (folder / RECORD_FILE).is_file() else None
+    is_predictions = record is not None and (record.request or {}).get("predicted") is not None
+    if record is not None and is_predictions and not (folder / CLASSIFIER_FILE).exists():
+        return record, None
+    archive = read_archive(folder)
+    record = record or archive.certificate
+    if record.classifier_hash is not None or record.request is not None:
+        is_same = verdict.expect(
+            record.classifier_hash == archive.classifier_hash,
+            "the classifier's hash",
+            f"{CLASSIFIER_FILE} is not the certified classifier: its hash differs",
+        )
+        if not is_same:
+            return record, archive
+    own = archive.certificate.to_dict()
+    verdict.compare(f"the record's copy in {CLASSIFIER_FILE}", record.to_dict(), own, "in its copy")
+    if not archive.is_sealed and record.request is None:
+        verdict.differences.append(f"the record's copy in {CLASSIFIER_FILE} was edited")
+    return record, archive
+
+
+def _reissue(
+    dataset: Dataset,
+    request: Request,
+    record: Certificate,
+    classifier: Classifier | None,
+    verdict: Verdict,
+) -> Issued:
+    if request.source == "fit" or record.groups is not None:
+        if request.seed is None:
+            raise ValueError("its request has no seed")
+        verdict.on_trust.append(
+            "that the seed and the options were fixed before any result was seen"
+        )
+    if classifier is None or request.source != "fit":
+        verdict.on_trust.append(
+            "that the model never saw these rows"
+            if record.method == "holdout"
+            else "the number of kernels, and that nothing else was fitted on these rows"
+        )
+        if classifier is None:
+            return certify_predicted(dataset, request)
+        return certify_imported(dataset, request, classifier)
+
+    plan = plan_fit(dataset, request)
+    method, predictor, labels = (
+        method_named(plan.method),
+        classifier.predictor,
+        plan.partition.labels,
+    )
+    if not isinstance(predictor, method.returns):
+        raise ValueError(f"the classifier is not of the kind that {plan.method} returns")
+    if (own := classifier.classes_[classifier.places].tolist()) != labels.tolist():
+        raise ValueError(
+            f"the labels are swapped or renamed, or the seed is another: the data have "
+            f"{labels.tolist()[:6]} where the classifier has {own[:6]}"
+        )
+    verdict.on_trust.append(
+        "that only the prior part trained f₀; the report's command repeats the fit"
+    )
+    verdict.on_trust += [method.on_trust] if method.on_trust else []
+    part = plan.bound_part(classifier.rows_of(dataset.X)[plan.partition.bound])
+    choice = Choice(predictor, predictions(predictor, part.rows), record.terms)
+    centre = getattr(predictor, "centre", None)
+    baseline = choice.predicted if centre is None else predictions(centre, part.rows)
+    return conclude(dataset, plan, classifier, part, choice, baseline)
+
+
+def _compare(record: Certificate, rebuilt: Certificate, verdict: Verdict) -> None:
+    old, new = record.to_dict(), rebuilt.to_dict()
+    if rebuilt.method == "margin" and rebuilt.prior_rows:
+        new["holdout_bound"] = old["holdout_bound"]
+    errors = rebuilt.terms.get("errors")
+    counted = "the error" if errors is None else f"{errors:,} errors"
+    checks = {
+        f"the split: {rebuilt.prior_rows:,} prior and {rebuilt.bound_rows:,} bound rows": (
+            *("seed", "rows", "prior_rows", "bound_rows", "groups"),
+        ),
+        f"{counted} on the bound part, and each class's rates": (
+            *("observed_error", "per_class", "majority_error"),
+        ),
+        "the bound, recomputed from its terms": (
+            *("bound", "randomised_bound", "holdout_bound", "delta", "method", "terms"),
+        ),
+        f"the guards, and so its kind: {rebuilt.kind}": (
+            *("kind", *(_PROSE if record.version == pacsvm.__version__ else ())),
+        ),
+    }
+    for what, names in checks.items():
+        verdict.compare(what, {n: old[n] for n in names}, {n: new[n] for n in names})
+    if record.observed_error != rebuilt.observed_error and record.per_class != rebuilt.per_class:
+        verdict.differences.append("the errors differ though the hashes agree: are labels swapped?")
+    verdict.on_trust.append("that the rows, or their groups, are independent draws")

@@ -1,0 +1,46 @@
+"""What a verification found."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Verdict:
+    checked: list[str] = field(default_factory=list)
+    on_trust: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
+
+    def expect(self, holds: bool, checked: str, difference: str) -> bool:
+        (self.checked if holds else self.differences).append(checked if holds else difference)
+        return holds
+
+    def compare(self, what: str, recorded: Any, found: Any, source: str = "recomputed") -> bool:
+        """Numbers may differ by the rounding of another machine."""
+        lines = [
+            f"{path}: {old!r} in the record, but {new!r} {source}"
+            for path, old, new in _mismatches("", recorded, found)
+        ]
+        self.differences += lines[:12]
+        self.checked += [what] * (not lines)
+        return not lines
+
+
+def _mismatches(path: str, old: Any, new: Any) -> list[tuple[str, Any, Any]]:
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        return [
+            found
+            for key in {**old, **new}
+            for found in _mismatches(f"{path}.{key}".lstrip("."), old.get(key), new.get(key))
+        ]
+    if isinstance(old, float) and isinstance(new, int | float):
+        # μ is a minimiser, so it and the terms that follow from it keep only half their digits.
+        tolerance = 1e-4 if path.startswith("terms") else 1e-8
+        return (
+            [] if math.isclose(old, new, rel_tol=tolerance, abs_tol=1e-12) else [(path, old, new)]
+        )
+    return [] if old == new else [(path, old, new)]

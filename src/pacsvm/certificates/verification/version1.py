@@ -1,0 +1,86 @@
+"""What can be checked of a record from pacsvm 0.1, which stored neither options nor a hash."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from pacsvm.certificates.inequalities import catoni, clopper_pearson, seeger
+from pacsvm.certificates.partition import shuffle
+from pacsvm.certificates.record import Certificate
+from pacsvm.certificates.verification.verdict import Verdict
+from pacsvm.core.atomic import PathLike
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.labelled import read_labelled
+from pacsvm.data.options import ReadingOptions
+from pacsvm.models.classifier import Classifier
+
+
+def check_version_1(
+    record: Certificate, classifier: Classifier, data: PathLike, verdict: Verdict
+) -> None:
+    verdict.unchecked += [
+        "which classifier this version 1 record belongs to, as it holds no hash of one",
+        "the options and the version that it was made with; the reading options were guessed",
+    ]
+    if record.randomised_bound is not None:
+        verdict.unchecked.append("the randomised classifier's error and KL")
+    verdict.on_trust += ["that the seed and the options were fixed before any result was seen"]
+    verdict.on_trust += ["the chain's weight (log_weight)"] * (record.method == "mcmc")
+    try:
+        stated = {"bound": record.bound}
+        verdict.compare("the bound, from the record's terms", stated, {"bound": _bound(record)})
+    except (KeyError, ZeroDivisionError) as error:
+        verdict.differences.append(f"the record's terms do not give a bound: {error}")
+
+    readings = list(_readings(data, classifier))
+    dataset = next((d for d in readings if d.screening.data_hash == record.data_hash), None)
+    verdict.expect(
+        dataset is not None,
+        "the data's hash",
+        "the data's hash differs: they have changed, or were read with options that a version 1 "
+        "record does not hold",
+    )
+    if dataset is not None and "errors" in record.terms:
+        rows = np.arange(record.rows)
+        rows = (
+            rows
+            if record.seed is None
+            else shuffle(record.rows, record.seed)[int(0.3 * record.rows) :]
+        )
+        found = {"errors": int(np.sum(classifier.predict(dataset.X)[rows] != dataset.y[rows]))}
+        verdict.compare("the errors on the bound part", {"errors": record.terms["errors"]}, found)
+
+
+def _bound(record: Certificate) -> float:
+    terms, count, delta = record.terms, record.bound_rows, record.delta
+    if record.method == "holdout":
+        return clopper_pearson(int(terms["errors"]), count, delta)
+    if record.method == "margin":
+        stated = [
+            text.split()[5] for text in record.assumptions if text.startswith("The kernel is")
+        ]
+        choices = int(stated[0]) if stated else 1
+        return min(1.0, 2 * seeger(terms["gibbs_error"], terms["kl"], count, delta / choices))
+    bound = catoni(terms["log_weight"], terms["temperature"], count, delta)
+    return bound if record.method == "mcmc" else min(1.0, 2 * bound)
+
+
+def _readings(data: PathLike, classifier: Classifier) -> Iterator[Dataset]:
+    """The file under each set of options that the saved columns allow."""
+    schema, classes = classifier.schema, list(map(str, classifier.classes_.tolist()))
+    names = schema.names or ()
+    others = [name for name in schema.file_columns or () if name not in names]
+    common = {
+        "impute": True,
+        "positive": next((name for name in classes if f"not {name}" in classes), None),
+        "categorical": [names[place] for place in schema.text_columns if names],
+    }
+    guesses = [{"label": name, "drop": [o for o in others if o != name]} for name in others[:20]]
+    is_read = False
+    for guess in guesses:
+        with suppress(ValueError):
+            yield read_labelled(data, ReadingOptions.checked(common | guess))
+            is_read = True
+    if not is_read:
+        yield read_labelled(data, ReadingOptions.checked(common))

@@ -1,0 +1,181 @@
+"""The `pacsvm` command. The library is imported late, so that --help answers at once."""
+
+import json
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import pacsvm
+from pacsvm.certificates.request import Request
+from pacsvm.cli.flags import flags_of, given
+from pacsvm.core.atomic import check_writable, write_text
+from pacsvm.data.options import Dialect, ReadingOptions
+
+app = typer.Typer(
+    help="Error certificates for classifiers, and a reproduction of Tang, Zhao and Gong's tables.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _option(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar)
+
+
+Data = Annotated[
+    str, typer.Argument(metavar="DATA", help="A CSV, TSV, xlsx, Parquet, ARFF or LIBSVM file.")
+]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="What `certify --out` wrote.")]
+Json = Annotated[bool, _option("Print the result as JSON.", "--json")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"pacsvm {pacsvm.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _pacsvm(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def _remark(kind: str, lines: Any) -> None:
+    for line in lines:
+        typer.echo(f"{kind}: {line}", err=True)
+
+
+@app.command()
+@flags_of(Request)
+def certify(
+    data: Data,
+    as_json: Json = False,
+    out: Annotated[
+        Path | None, _option("Write the certificate, classifier and report here.", metavar="DIR")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Bound the true error of a classifier: one fitted here, a LIBSVM model, or any predictions."""
+    request = Request.checked(given(options))
+    from pacsvm.certificates.road import certify_dataset
+    from pacsvm.certificates.store.archive import record_text
+    from pacsvm.core.progress import reporting
+    from pacsvm.data.labelled import read_labelled
+    from pacsvm.pipeline.results_folder import RESULT_FILES, write_results
+    from pacsvm.render.statement import headline, other_warnings
+
+    if out is not None:
+        check_writable(out, RESULT_FILES)
+    dataset = read_labelled(data, request)
+    typer.echo(f"Read {data}: {dataset}.", err=as_json)
+    _remark("Note", [*request.idle_options(), *dataset.idle_options])
+    with reporting(verbose=True) as progress:
+        issued = certify_dataset(dataset, request, progress)
+    certificate = issued.certificate
+    _remark("Warning", certificate.warnings if as_json else other_warnings(certificate))
+    if out is not None:
+        written = write_results(issued, data, Path(data).name, out)
+        typer.echo(f"Wrote {', '.join(written)} to {out}", err=True)
+    typer.echo(record_text(certificate) if as_json else f"\n{headline(certificate)}\n", nl=False)
+
+
+@app.command()
+@flags_of(Dialect)
+def predict(
+    folder: Folder,
+    data: Data,
+    out: Annotated[
+        Path | None,
+        _option("Also write each line's number and prediction here.", metavar="FILE.csv"),
+    ] = None,
+    keep: Annotated[
+        list[str] | None, _option("Copy a column to --out; may be repeated.", metavar="COLUMN")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Print the certified classifier's label for each row, one to a line."""
+    dialect = Dialect.checked(given(options))
+    from pacsvm.certificates.store.archive import load
+    from pacsvm.data.unlabelled import Expected, read_unlabelled
+    from pacsvm.render.predictions import label_lines, predictions_csv
+
+    if out is not None:
+        check_writable(out.parent, [out.name])
+        if out.exists() and out.samefile(data):
+            raise ValueError(f"--out {out} would overwrite the data")
+    _remark("Note", ["--keep has no effect without --out."] * bool(keep and out is None))
+    classifier = load(folder)
+    saved, steps = classifier.certificate_.request or {}, classifier.preprocessing
+    reading = {name: saved[name] for name in ReadingOptions.model_fields if name in saved}
+    expected = Expected(
+        classifier.schema,
+        ReadingOptions.checked(reading | {"impute": classifier.imputes}),
+        () if steps is None else steps.levels,
+        classifier.ranges,
+    )
+    rows = read_unlabelled(data, expected, dialect, keep or ())
+    _remark("Warning", rows.warnings)
+    labels = classifier.predict(rows.X).tolist()
+    if out is not None:
+        write_text(out, predictions_csv(rows, labels))
+    typer.echo(label_lines(labels))
+
+
+@app.command()
+def verify(folder: Folder, data: Data) -> None:
+    """Check a certificate against its data. Exit 0 if it agrees, 1 if not, and 2 on bad input."""
+    from pacsvm.certificates.verification import replay
+    from pacsvm.render.statement import verdict_text
+
+    verdict = replay.verify(folder, data)
+    typer.echo(verdict_text(verdict))
+    raise typer.Exit(1 if verdict.differences else 0)
+
+
+@app.command()
+def plan(
+    error: Annotated[float, _option("The true error that you expect.", metavar="E")],
+    target: Annotated[float, _option("The bound that you want.", metavar="T")],
+    delta: Annotated[float, _option("The chance that the bound fails.", metavar="D")] = 0.05,
+    power: Annotated[float, _option("The chance of reaching the target.", metavar="P")] = 0.8,
+    as_json: Json = False,
+) -> None:
+    """Say how many rows must be labelled for the bound to reach a target."""
+    from pacsvm.certificates.planning import make_budget
+    from pacsvm.render.statement import budget_text
+
+    budget = make_budget(error, target, delta, power)
+    typer.echo(json.dumps(vars(budget), indent=2) if as_json else budget_text(budget))
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def reproduce(context: typer.Context) -> None:
+    """Run the workflow here. Options and targets, such as --cores 8, go to Snakemake."""
+    from pacsvm.pipeline.launch import run_workflow
+
+    run_workflow(context.args)
+
+
+def main() -> None:
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _remark("Warning", [message])
+            app()
+    except (ValueError, OSError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        typer.echo(f"Error: {message}", err=True)
+        sys.exit(2)

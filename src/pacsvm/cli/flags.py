@@ -1,0 +1,57 @@
+"""A command's flags, made from the fields of the options that it fills in."""
+
+import inspect
+from collections.abc import Callable
+from types import NoneType
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+import typer
+
+from pacsvm.core.options import Options, flag
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def flags_of(kind: type[Options]) -> Callable[[Command], Command]:
+    """Put a flag for each field in the place of the command's ``**options``."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+        for name in _own_fields_first(kind):
+            field = kind.model_fields[name]
+            is_pair = field.annotation == bool | None
+            names = f"{flag(name)}/{flag(f'no_{name}')}" if is_pair else flag(name)
+            option = typer.Option(names, help=field.description, metavar=field.title)
+            parameters.append(
+                inspect.Parameter(
+                    name,
+                    inspect.Parameter.KEYWORD_ONLY,
+                    default=None if field.default == [] else field.default,
+                    annotation=Annotated[_typed_as(field.annotation), option],
+                )
+            )
+        vars(command)["__signature__"] = signature.replace(parameters=parameters)
+        command.__annotations__ = {p.name: p.annotation for p in parameters}
+        return command
+
+    return decorate
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _own_fields_first(kind: type[Options]) -> list[str]:
+    return [
+        n for base in kind.__mro__ for n in inspect.get_annotations(base) if n in kind.model_fields
+    ]
+
+
+def _typed_as(annotation: Any) -> Any:
+    """The type that the command line gives. The options' own class checks the rest."""
+    if get_origin(annotation) is list:
+        return list[str] | None
+    members = [member for member in get_args(annotation) or [annotation] if member is not NoneType]
+    plain = {get_args(m)[0] if get_origin(m) is Annotated else m for m in members}
+    return next((kind for kind in (bool, int, float) if plain == {kind}), str) | None

@@ -1,0 +1,37 @@
+"""Lists and counts, as messages word them."""
+
+import re
+from collections.abc import Iterable
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def listing(items: Iterable[object], most: int = 6) -> str:
+    """
+    >>> listing("abcd", most=2)
+    'a, b and 2 more'
+    """
+    texts = list(map(str, items))
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def quote(value: object) -> str:
+    """``repr``, except that wide spaces and joiners stay as they were written."""
+    return f"'{escape_controls(value)}'" if isinstance(value, str) else repr(value)
+
+
+def escape_controls(text: str) -> str:
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def quoted(items: Iterable[object], most: int = 6) -> str:
+    return listing(map(quote, items), most)
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "class")
+    ('1 row', '1,200 classes')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -1,0 +1,1 @@
+"""From a file, or from arrays, to a `Dataset`. Nothing here knows a model."""

@@ -1,0 +1,233 @@
+"""The one place that decides whether a column holds numbers or text, and names what is in doubt."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from pacsvm.core.arrays import Floats
+from pacsvm.core.wording import counted
+from pacsvm.data import numerals
+from pacsvm.data.limits import check_limit
+from pacsvm.data.names import are_dates, names_a_counter, names_a_key, names_a_unit
+from pacsvm.data.raw_table import UNCOMPUTED, Column, RawTable, text_array
+from pacsvm.data.refusal import Problem
+
+WIDE = 500  # a sparse file with more columns than this stays sparse
+_FEW_LEVELS, _FEWEST_FOR_A_COUNTER = 30, 20
+
+
+@dataclass(frozen=True)
+class Typing:
+    decimal: str | None
+    impute: bool
+    usual_decimal: str | None = None  # settles a doubt that the file does not
+    vetted: Collection[str] | None = None  # columns that may look like keys; None for all
+
+
+@dataclass(frozen=True, eq=False)
+class Typed:
+    X: Any  # a data frame, or a sparse matrix for a wide sparse file of numbers
+    problems: list[Problem]
+    warnings: list[str]
+
+
+def type_columns(table: RawTable, columns: Sequence[Column], typing: Typing) -> Typed:
+    count = len(table.lines)
+    if len(columns) > WIDE and all(map(_is_sparse_number, columns)):
+        values = numerals.parse_column(pa.concat_arrays([c.cells for c in columns]), ".")
+        if values is not None and not _faulty(values, typing.impute).any():
+            rows = np.concatenate([column.rows for column in columns if column.rows is not None])
+            starts = np.cumsum([0, *(len(column.cells) for column in columns)])
+            matrix = sparse.csc_array((values, rows, starts), shape=(count, len(columns)))
+            return Typed(matrix.tocsr(), [], [])
+    check_limit("cells", count * len(columns))
+    columns = [column.filled(count) for column in columns]
+    marks = numerals.MARKS if typing.decimal is None else (typing.decimal,)
+    readings = [{} if column.is_text else _readings(column, marks) for column in columns]
+    evident = {mark for reading in readings if len(reading) == 1 for mark in reading} - {""}
+    assumed = evident or {typing.usual_decimal or ("" if table.separator == ";" else ".")}
+
+    arrays, problems, warnings = {}, [], []
+    for column, reading in zip(columns, readings, strict=True):
+        is_vetted = typing.vetted is None or column.name in typing.vetted
+        if reading:
+            arrays[column.name], doubt = _choose(table, column, reading, assumed)
+            values = arrays[column.name]
+            found = None if is_vetted else _numeric_key(table, column, values)
+            found = found or doubt or _bad_value(table, column, values, typing.impute)
+            if not is_vetted and not found and _counts_rows(values):
+                warnings.append(
+                    f"Column {column.name!r} rises in every row. If it numbers them, it may give "
+                    "away the label of a sorted file; leave it out with --drop."
+                )
+        else:
+            found = _bad_text(table, column, marks) or (None if is_vetted else _key(table, column))
+        problems += [found] if found else []
+        if not reading or np.isnan(arrays[column.name]).any():
+            is_error = pc.is_in(column.texts, text_array(numerals.ERROR_VALUES))
+            warnings += _error_values(table, column, is_error)
+            if not reading:
+                arrays[column.name] = pc.if_else(is_error, "", column.texts).to_pandas()
+    if all(problem.is_minor for problem in problems):
+        problems, warnings = [], [*warnings, *(f"On {problem.text}." for problem in problems)]
+    return Typed(pd.DataFrame(arrays), problems, warnings)
+
+
+def _is_sparse_number(column: Column) -> bool:
+    if column.rows is None or column.default != "0":
+        return False
+    return not column.is_text or set(column.coded[1]) <= {"0", "1"}
+
+
+def _readings(column: Column, marks: Sequence[str]) -> dict[str, Floats]:
+    """The values under each decimal mark that fits; under "" if the cells hold no mark at all."""
+    found = {}
+    for mark in marks:
+        if (values := numerals.parse_column(column.cells, mark)) is not None:
+            found[mark] = values
+            is_whole = not np.any(values[:100] % 1 > 0) if np.isfinite(values[:100]).all() else True
+            if not pa.types.is_string(column.cells.type) or (
+                is_whole and not any(numerals.holds(column.cells, m) for m in numerals.MARKS)
+            ):
+                return {"": values}
+    return found
+
+
+def _choose(
+    table: RawTable, column: Column, reading: dict[str, Floats], assumed: set[str]
+) -> tuple[Floats, Problem | None]:
+    """Settle 1.234 and 1,234 by the other columns, but never in favour of thousands."""
+    first, *others = reading.values()
+    if not others or np.array_equal(first, others[0], equal_nan=True):
+        return first, None
+    written = {mark for mark in numerals.MARKS if numerals.holds(column.cells, mark)}
+    if len(written) == 1 and written == assumed:
+        return reading[written.pop()], None
+    cell = int(np.argmax(np.abs(first - others[0]) > 0))
+    return first, Problem(
+        f"{table.place(column, cell)}: {column.texts[cell].as_py()!r} may be {first[cell]:g} or "
+        f"{others[0][cell]:g}; name the decimal mark with --decimal . or --decimal ,",
+        "--decimal",
+        min(assumed) or ",",
+    )
+
+
+def _faulty(values: Floats, impute: bool) -> Any:
+    return np.isinf(values) if impute else ~np.isfinite(values)
+
+
+def _bad_value(table: RawTable, column: Column, values: Floats, impute: bool) -> Problem | None:
+    if not (bad := _faulty(values, impute)).any():
+        return None
+    cell = int((np.isinf(values) if np.isinf(values).any() else bad).argmax())
+    place, text = table.place(column, cell), column.texts[cell].as_py()
+    if np.isinf(values[cell]):
+        return Problem(f"{place}: {text!r} is too large a number", "--drop", column.name)
+    more = f", as are {bad.sum() - 1:,} more" if bad.sum() > 1 else ""
+    return Problem(
+        f"{place}: a number is missing ({repr(text) if text else 'the cell is empty'}){more}; "
+        "certify with --impute to fill in such gaps",
+        "--impute",
+    )
+
+
+def _bad_text(table: RawTable, column: Column, marks: Sequence[str]) -> Problem | None:
+    present = [cell for cell in column.coded[1] if not numerals.is_missing(cell)]
+    drop = Problem("", "--drop", column.name)
+    remedy = replace(drop, option="--categorical") if len(present) <= _FEW_LEVELS else drop
+
+    def problem(cell: str, text: str, remedy: Problem) -> Problem:
+        return replace(remedy, text=f"{table.place(column, column.first(cell))}: {text}")
+
+    if UNCOMPUTED in present:
+        text = "the column holds formulas with no stored values; open the workbook and save it"
+        return problem(UNCOMPUTED, f"{text}, or use --drop", drop)
+    if column.is_text:
+        return None
+    digits = [cell for cell in present if not cell[0].isalpha()]
+    numbers = max(
+        (
+            {cell for cell in digits if numerals.parse_number(cell, mark) is not None}
+            for mark in marks
+        ),
+        key=len,
+    )
+    words = [cell for cell in present if cell not in numbers]
+    if column.is_text is False:
+        return problem(words[0], f"{words[0]!r} is not a number, as the column should hold", drop)
+    if numbers:
+        word, number = words[0], next(cell for cell in present if cell in numbers)
+        odd = word if len(words) <= len(numbers) else number
+        could_be_header = column.first(odd) == 0 and not table.has_header
+        text = (
+            f"the column mixes numbers ({number!r}) and text ({word!r}); correct it, or use "
+            f"--categorical or --drop{'; if the line is a header, use --header' * could_be_header}"
+        )
+        return problem(odd, text, remedy)
+    if numerals.are_quantities(words) and not are_dates(words):
+        text = f"values like {words[0]!r} are numbers with other signs attached; remove those"
+        remedy = replace(remedy, is_minor=len(words) <= 10)  # so few may well be categories
+        return problem(words[0], f"{text}, or use --categorical or --drop", remedy)
+    return None
+
+
+def _key(table: RawTable, column: Column) -> Problem | None:
+    """Row numbers and keys can give away the label of a sorted file, and predict nothing."""
+    levels, count = column.coded[1], len(table.lines)
+    if len(levels) < 10 or 2 * len(levels) <= count:
+        return None
+    if are_dates(levels):
+        text = "the column holds dates or times, which are no categories; leave it out with --drop"
+        return Problem(f"{table.place(column, 0)}: {text}", "--drop", column.name)
+    if (
+        column.is_text
+        and any(map(numerals.is_number, levels[:100]))
+        and not names_a_key(column.name)
+    ):
+        return None
+    return _key_problem(table, column, len(levels))
+
+
+def _numeric_key(table: RawTable, column: Column, values: Floats) -> Problem | None:
+    count, is_named = len(values), names_a_counter(column.name)
+    with np.errstate(invalid="ignore"):
+        spans_the_rows = count >= _FEWEST_FOR_A_COUNTER and np.ptp(values) + 1 == count
+        if not (is_named or spans_the_rows) or not np.all((values % 1 == 0) & (values >= 0)):
+            return None
+    levels = len(np.unique(values))
+    is_key = levels >= 10 and 2 * levels > count if is_named else levels == count
+    return _key_problem(table, column, levels) if is_key else None
+
+
+def _key_problem(table: RawTable, column: Column, levels: int) -> Problem:
+    count = len(table.lines)
+    is_group = levels < count and (names_a_key(column.name) or names_a_unit(column.name))
+    advice = "name it with --group, since it repeats, or " * is_group + "leave it out with --drop"
+    return Problem(
+        f"{table.place(column, 0)}: the column looks like an index or identifier, with "
+        f"{levels:,} different values in {count:,} rows; {advice}",
+        "--group" if is_group else "--drop",
+        column.name,
+    )
+
+
+def _counts_rows(values: Floats) -> bool:
+    with np.errstate(invalid="ignore"):
+        return len(values) >= _FEWEST_FOR_A_COUNTER and all(
+            np.all(np.diff(some) > 0) and not np.any(some % 1) for some in (values[:20], values)
+        )
+
+
+def _error_values(table: RawTable, column: Column, is_error: Any) -> list[str]:
+    if (cell := pc.index(is_error, True).as_py()) < 0:
+        return []
+    return [
+        f"Read {counted(pc.sum(is_error).as_py(), 'spreadsheet error')} as missing, first "
+        f"{column.texts[cell].as_py()!r} on {table.place(column, cell)}."
+    ]

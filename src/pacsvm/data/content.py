@@ -1,0 +1,94 @@
+"""From a path to bytes, and from bytes to text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import iana_name
+from xopen import xopen
+
+from pacsvm.core.atomic import PathLike
+from pacsvm.data.limits import check_limit
+
+_CHUNK, _IN_MEMORY = 2**22, 2**27
+
+
+@dataclass(frozen=True)
+class Content:
+    """A file's unpacked bytes. Large ones wait on disk until the limits have been checked."""
+
+    file: IO[bytes]
+
+    def read(self, size: int = -1) -> bytes:
+        self.file.seek(0)
+        return self.file.read(size)
+
+    def chunks(self) -> Iterator[bytes]:
+        self.file.seek(0)
+        return iter(lambda: self.file.read(_CHUNK), b"")
+
+
+@contextmanager
+def opened(path: PathLike) -> Iterator[Content]:
+    """Any error about the content gets the file's name in front."""
+    with Path(path).open("rb") as raw, SpooledTemporaryFile(_IN_MEMORY) as spool:
+        try:
+            _unpack(raw, spool)
+            yield Content(spool)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+
+def _unpack(raw: IO[bytes], spool: IO[bytes]) -> None:
+    # Opened by its descriptor the file has no name, so xopen goes by the content alone.
+    with open(raw.fileno(), "rb", closefd=False) as nameless:
+        try:
+            file = xopen(nameless, "rb", threads=0)
+            while chunk := file.read(_CHUNK):
+                spool.write(chunk)
+                check_limit("bytes, once unpacked", spool.tell())
+        except ValueError:
+            raise
+        except Exception as error:  # each codec has errors of its own
+            raise ValueError(f"the file is damaged or cut short ({error})") from None
+
+
+def decode(content: bytes, encoding: str | None, usual: str | None = None) -> tuple[str, list[str]]:
+    """The text, with plain line ends, and a warning if the encoding was a guess.
+
+    Without an ``encoding``, the file is Unicode or else the ``usual`` one.
+    """
+    warnings = []
+    if encoding is None:
+        # Latin-1 stands in where Windows-1252 leaves a byte undefined.
+        order = ["utf_8", "utf_16", "utf_32", iana_name(usual or "cp1252"), "latin_1"]
+        if b"\0" in content[:1000]:
+            order = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+        matches = from_bytes(content, cp_isolation=order, threshold=99, preemptive_behaviour=False)
+        found = {name: match for match in matches for name in match.could_be_from_charset}
+        if not (name := next((name for name in order if name in found), "")):
+            raise ValueError("this is not text, or it needs --encoding")
+        text = str(matches.best() if name.startswith("utf_16_") else found[name])
+        if not name.startswith("utf") and usual is None:
+            warnings.append(
+                "Not UTF-8, so read as Windows-1252. If names look wrong, use --encoding."
+            )
+    else:
+        try:
+            text = content.decode(encoding)
+        except LookupError:
+            raise ValueError(f"--encoding {encoding!r} is not a known encoding") from None
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            raise ValueError(f"line {line} is not {encoding}; name the right --encoding") from None
+    text = text.replace("\ufeff", "").rstrip("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (place := text.find("\0")) >= 0:
+        line = text.count("\n", 0, place) + 1
+        raise ValueError(f"line {line} holds a NUL byte: this is not text, or it needs --encoding")
+    return text, warnings

@@ -1,0 +1,1 @@
+"""One reader for each format. `sources.py` chooses among them."""

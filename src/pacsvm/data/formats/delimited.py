@@ -1,0 +1,161 @@
+"""Split CSV and its relatives into cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from pacsvm.data.grid import Grid, usual_width
+from pacsvm.data.limits import check_limit
+from pacsvm.data.numerals import is_number
+
+SEPARATORS = "\t;|,"  # on a tie, the earlier: a comma may be a decimal mark
+SAMPLE = 2_000_000  # characters, by which the layout is judged
+_NAMES = {"tab": "\t", r"\t": "\t", "space": " "}
+_EXCELS_HINT = re.compile(r'"?sep=(.)"?\n')
+
+
+def choose_separator(sample: str, given: str | None, usual: str | None = None) -> str:
+    """The separator that splits most lines alike or, in a close race, leaves most numbers whole."""
+    if given is not None:
+        separator = _NAMES.get(given, given)
+        if len(separator) != 1 or separator in '"\n\r' or not separator.isascii():
+            raise ValueError(f"--separator {given!r} should be one character, 'tab' or 'space'")
+        return separator
+    if hint := _EXCELS_HINT.match(sample):
+        return choose_separator(sample, hint[1])
+    likely = "" if usual is None else choose_separator(sample, usual)
+    agreement, merit = {}, {}
+    for separator in dict.fromkeys(likely + SEPARATORS + " "):
+        rows = [
+            row for row in _sample_rows(sample, separator, quotes=separator != "\t") if any(row)
+        ]
+        counts = [count for width, count in Counter(map(len, rows)).items() if width > 1]
+        agreement[separator] = max(counts, default=0) / max(1, len(rows))
+        cells = [cell for row in rows[-20:] for cell in row[:50]]
+        merit[separator] = agreement[separator] + sum(map(is_number, cells)) / (10 * len(cells) + 1)
+    if likely and agreement[likely] >= max(max(agreement.values()), 0.5):
+        return likely
+    best = max(agreement[separator] for separator in SEPARATORS)
+    if best < 0.5 and agreement[" "] > best:
+        return " "
+    return max((s for s in SEPARATORS if agreement[s]), key=merit.__getitem__, default=",")
+
+
+def read_delimited(text: str, separator: str) -> tuple[Grid, list[str]]:
+    first_line = 1
+    if hint := _EXCELS_HINT.match(text):
+        text, first_line = text[hint.end() :], 2
+    if separator == " ":
+        text = _substitute(_substitute(text, r"[ \t]+", " "), r"(?m)^ | $", "")
+    elif '"' in text:  # padding round a quoted field is harmless, but would hide its quotes
+        edge = re.escape(separator)
+        text = _substitute(text, rf'(?m)(^|{edge}) +"', r'\1"')
+
+    if separator == "\t" and '"' in text:
+        # Tab-separated files need not quote. If every row is whole without, no quote hides a tab.
+        grid, _ = split_cells(text, separator, None, first_line)
+        widths, is_filled = grid.widths, grid.filled() > 0
+        is_whole = widths[is_filled] == len(grid.columns)
+        if is_whole[is_whole.argmax() :].all() and is_whole.argmax() < len(is_whole) / 2:
+            return replace(grid, columns=list(map(_unquoted, grid.columns))), []
+    grid, spans = split_cells(text, separator, '"', first_line)
+    if not spans:
+        return grid, []
+    _check_spans(text.split("\n"), spans, first_line, separator, len(grid.columns))
+    return grid, [
+        f"A quoted field holds a line break, so lines {spans[0].start}–{spans[0].stop - 1} are one "
+        f"row{f'; {len(spans) - 1:,} more rows span lines' * (len(spans) > 1)}."
+    ]
+
+
+def split_cells(
+    text: str, separator: str, quote: str | None, first_line: int
+) -> tuple[Grid, list[range]]:
+    """Every line ends up in exactly one record. Also return the records that span lines."""
+    width = usual_width(_sample_rows(text[:SAMPLE], separator, quotes=quote is not None))
+    check_limit("columns", width)
+    names, odd = list(map(str, range(width))), {}
+
+    def set_aside(record: Any) -> str:
+        odd[record.number - 1] = record.text
+        return "skip"
+
+    content = text.encode() + b"\n" * (not text.endswith("\n"))
+    # A stray quote makes one record of all the rest, which has to fit in a block.
+    block = len(content) + 1 if quote and quote in text else max(2**22, 100 * width)
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            quote_char=quote or False,
+            newlines_in_values=quote is not None and quote in text,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        ),
+    )
+    is_usual = np.ones(table.num_rows + len(odd), dtype=bool)
+    is_usual[list(odd)] = False
+    heights, total = np.ones(len(is_usual), dtype=np.int64), content.count(b"\n")
+    if len(heights) != total:
+        heights[is_usual] += sum(pc.count_substring(c, "\n").to_numpy() for c in table.columns)
+        heights[~is_usual] += np.array([r.count("\n") for r in odd.values()], dtype=np.int64)
+    lines = first_line + np.cumsum(heights) - heights
+    if not total <= heights.sum() <= total + 1:  # an unclosed quote takes the last line end too
+        raise ValueError("the lines cannot all be accounted for; check the file's quotes")
+
+    columns = [pc.utf8_trim_whitespace(column).combine_chunks() for column in table.columns]
+    grid = Grid(columns, lines[is_usual], np.full(table.num_rows, width))
+    if odd:
+        rows = [
+            _sample_rows(record, separator, quote is not None) or [[]] for record in odd.values()
+        ]
+        grid = grid.merged(Grid.of([row[0] for row in rows], lines[~is_usual], width))
+    return grid, [range(lines[r], lines[r] + heights[r]) for r in np.flatnonzero(heights > 1)]
+
+
+def _check_spans(
+    lines: list[str], spans: list[range], first_line: int, separator: str, width: int
+) -> None:
+    for span in spans:
+        inside = [line for line in lines[span.start - first_line : span.stop - first_line] if line]
+        whole = sum(line.count(separator) == width - 1 for line in inside)
+        if whole > max(1, len(inside) / 2):
+            raise ValueError(
+                f"line {span.start} opens quotes that would swallow the rows up to line "
+                f"{span.start + len(inside) - 1}; close or remove them"
+            )
+
+
+def _sample_rows(sample: str, separator: str, quotes: bool) -> list[list[str]]:
+    source, quote = io.StringIO(sample), '"' if quotes else None
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, quotechar=quote)
+    rows = []
+    with suppress(csv.Error):  # an endless field; the rows before it are enough to judge by
+        for row in islice(reader, 300):
+            rows.append([cell.strip() for cell in row])
+    return rows
+
+
+def _substitute(text: str, pattern: str, replacement: str) -> str:
+    """``re.sub``, but many times quicker."""
+    return str(pc.replace_substring_regex(pa.array([text]), pattern, replacement)[0].as_py())
+
+
+def _unquoted(cells: Any) -> Any:
+    inner = pc.replace_substring(pc.utf8_slice_codeunits(cells, 1, -1), '""', '"')
+    is_quoted = pc.match_substring_regex(cells, '^".*"$')
+    return pc.if_else(is_quoted, pc.utf8_trim_whitespace(inner), cells)

@@ -1,0 +1,172 @@
+"""A file of labelled rows, ready to certify."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.core.atomic import PathLike
+from pacsvm.core.features import Schema
+from pacsvm.core.wording import quoted
+from pacsvm.data.columns import Typed, Typing, type_columns
+from pacsvm.data.content import opened
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.formats.libsvm import SparseRows
+from pacsvm.data.labels import loosely
+from pacsvm.data.names import names_a_key, names_a_unit, names_an_index
+from pacsvm.data.numerals import could_be_keys, is_missing, parse_column
+from pacsvm.data.options import ReadingOptions
+from pacsvm.data.raw_table import Column, RawTable
+from pacsvm.data.refusal import Problem, refuse
+from pacsvm.data.roles import Roles, assign_roles, likely_labels, read_groups, read_labels
+from pacsvm.data.sources import read_source
+
+
+def read_dataset(path: PathLike, **options: Any) -> Dataset:
+    """Read a data file, or raise a ValueError that names all that is in doubt.
+
+    The options are those of ``pacsvm certify``, such as ``label``, ``drop`` and ``impute``; see
+    docs/input-files.md. With ``impute``, a missing number is NaN in ``X``.
+    """
+    if options.get("positive") is not None:
+        options["positive"] = str(options["positive"])
+    return read_labelled(path, ReadingOptions.checked(options))
+
+
+def read_labelled(path: PathLike, options: ReadingOptions) -> Dataset:
+    expected = options.label, options.group, options.predicted
+    with opened(path) as content:
+        source, idle = read_source(content, path, options, expected)
+        if isinstance(source, SparseRows):
+            table = source.table
+            if options.label is not None or set(options.categorical) - {"qid"}:
+                raise ValueError("--label and --categorical do not apply to a LIBSVM file")
+            roles = assign_roles(table, options.model_copy(update={"drop": []}))
+            typed, schema = _sparse_features(source, roles, options)
+        else:
+            table, roles = source, assign_roles(source, options)
+            typed, schema = _table_features(table, roles, options)
+        return replace(_dataset(table, roles, typed, schema, options), idle_options=tuple(idle))
+
+
+def _dataset(
+    table: RawTable, roles: Roles, typed: Typed, schema: Schema, options: ReadingOptions
+) -> Dataset:
+    labelled = read_labels(table, roles, options.positive)
+    grouped = (None, []) if roles.group is None else read_groups(table, roles.group)
+    found = [*table.problems, *(p for p in (labelled, grouped) if isinstance(p, Problem))]
+    refuse([*found, *_workable(typed.problems, roles, options)])
+    assert not isinstance(labelled, Problem)
+    assert not isinstance(grouped, Problem)
+
+    name, remarks = table.names[roles.label], list(table.warnings)
+    if not table.has_header:
+        remarks.append(f"No header was found, so line {table.lines[0]} is data.")
+    if roles.is_guess:
+        likely = likely_labels(table, roles)
+        remarks.append(
+            f"The label is {name!r} only because it is the last column; state it with --label."
+            + f" It could also be {quoted(likely)}." * bool(likely)
+        )
+    used = {roles.label, roles.group, roles.predicted}
+    features = set(schema.names or ())
+    aside = {
+        column.name: _series(column.filled(len(table.lines)), place in roles.categorical)
+        for place, column in enumerate(table.columns)
+        if place not in used and column.name not in features
+    }
+    dataset = Dataset(
+        typed.X,
+        labelled.y,
+        grouped[0],
+        label=name,
+        schema=schema,
+        lines=table.lines,
+        aside=aside,
+        remarks=(*remarks, *typed.warnings, *labelled.warnings, *grouped[1]),
+    )
+    return (
+        dataset if labelled.predicted is None else dataset.with_predictions(labelled.predicted, [])
+    )
+
+
+def _workable(problems: list[Problem], roles: Roles, options: ReadingOptions) -> list[Problem]:
+    """Name no remedy that the next attempt would refuse."""
+    has_group, found = roles.group is not None, []
+    for problem in problems:
+        if problem.option == "--group" and has_group:
+            problem = replace(problem, option="--drop")
+        elif options.needs_plain_numbers and problem.option in ("--impute", "--categorical"):
+            problem = Problem(f"{problem.text.rpartition(';')[0]}; a model needs plain numbers")
+        has_group |= problem.option == "--group"
+        found.append(problem)
+    return found
+
+
+def _series(column: Column, is_stated: bool) -> Any:
+    values = None if is_stated else parse_column(column.cells, ".")
+    if values is not None and not np.any(np.abs(values) >= 2**53):
+        return pd.Series(values)
+    series = column.texts.to_pandas()
+    return series.astype("category") if is_stated else series
+
+
+def _sparse_features(
+    rows: SparseRows, roles: Roles, options: ReadingOptions
+) -> tuple[Typed, Schema]:
+    matrix, base = rows.matrix, rows.base
+    for index in options.drop:
+        if not str(index).isdecimal() or not base <= int(index) < matrix.shape[1]:
+            raise ValueError(f"--drop {index!r} is not an index of this LIBSVM file")
+        matrix.data[matrix.indices == int(index)] = 0
+    X, gap = matrix[:, base:], None if options.impute else rows.gaps()
+    if not X.shape[1]:
+        raise ValueError("no line has an index:value pair, so there are no features")
+    is_loose = "qid" in rows.table.names and roles.group is None
+    warning = "qid is not a feature. Rows that share one may not be independent; see --group qid."
+    return Typed(X, [gap] if gap else [], [warning] * is_loose), Schema(X.shape[1], index_base=base)
+
+
+def _table_features(table: RawTable, roles: Roles, options: ReadingOptions) -> tuple[Typed, Schema]:
+    if roles.predicted is not None:
+        return Typed(None, [], []), Schema(0)
+    columns, warnings, stated = [], [], {table.names[place] for place in roles.categorical}
+    for place, column in enumerate(table.columns):
+        if place in roles.dropped or place in (roles.label, roles.group):
+            continue
+        if column.name in stated:
+            columns.append(replace(column, is_text=True))
+        elif reason := _reason_to_leave_out(table, column):
+            warnings.append(f"Left out {column.name!r}, which is {reason}.")
+        else:
+            columns.append(column)
+    if not columns:
+        raise ValueError("there is no column besides the label; is the --separator right?")
+
+    typed = type_columns(table, columns, Typing(options.decimal, options.impute, vetted=stated))
+    X, names = typed.X, tuple(column.name for column in columns)
+    kinds = [dtype.kind for dtype in X.dtypes] if isinstance(X, pd.DataFrame) else []
+    texts = tuple(place for place, kind in enumerate(kinds) if kind != "f")
+    if texts:
+        warnings.append(f"One-hot encoded, as text: {quoted(names[place] for place in texts)}.")
+    for name in stated.intersection(names):
+        if names_a_key(name) or names_a_unit(name):  # how Python says that it is a feature
+            X[name] = X[name].astype("category")
+    levels = {place: columns[place].coded[1] for place in texts if not typed.problems}
+    verbatim = tuple(p for p, found in levels.items() if len(set(map(loosely, found))) < len(found))
+    schema = Schema(len(names), names, texts, None, tuple(table.names), verbatim)
+    return replace(typed, warnings=[*warnings, *typed.warnings]), schema
+
+
+def _reason_to_leave_out(table: RawTable, column: Column) -> str | None:
+    if column.role is not None:
+        return "not an input, as the file says"
+    if column.rows is not None:
+        return None
+    first = Column(column.name, column.cells[:50]).coded[1]
+    if all(map(is_missing, first)) and all(map(is_missing, column.coded[1])):
+        return "empty"
+    if table.has_header and names_an_index(column.name) and could_be_keys(column.coded[1]):
+        return "an unnamed index, or row names"
+    return None

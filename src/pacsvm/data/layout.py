@@ -1,0 +1,225 @@
+"""Give each record of a grid its one fate: header, data, faulty, or skipped with a warning."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from pacsvm.core.arrays import Array, Integers
+from pacsvm.core.wording import counted, listing
+from pacsvm.data.formats import orange
+from pacsvm.data.grid import Grid
+from pacsvm.data.names import fold, unique_names
+from pacsvm.data.numerals import could_be_keys, is_missing, is_number
+from pacsvm.data.raw_table import Column, RawTable
+from pacsvm.data.refusal import Problem
+
+_PREAMBLE = 100  # the header is looked for among this many rows
+
+
+class _Profile:
+    """What the rows look like: which columns hold numbers, and which a few recurring words."""
+
+    def __init__(self, rows: Sequence[list[str]], width: int) -> None:
+        full = [row for row in rows if len(row) == width]
+        late = full[len(full) // 2 :][: min(200, 10 + 20_000 // width)]
+        self.width, self.numeric, self.levels = width, [], {}
+        for column in range(width):
+            present = [row[column] for row in late if not is_missing(row[column])]
+            if 2 * sum(map(is_number, present)) > len(present):
+                self.numeric.append(column)
+            elif 3 * len(counts := Counter(row[column] for row in full)) <= len(full):
+                self.levels[column] = counts
+
+    def tally(self, row: list[str]) -> tuple[int, int]:
+        """How many numbers and how many words the row has where numbers belong."""
+        cells = [row[c] for c in self.numeric if c < len(row) and not is_missing(row[c])]
+        numbers = sum(map(is_number, cells))
+        return numbers, len(cells) - numbers
+
+    def recurring(self, row: list[str]) -> list[bool]:
+        if len(row) != self.width:
+            return []
+        return [counts[row[c]] > 1 and bool(row[c]) for c, counts in self.levels.items()]
+
+    def is_full(self, row: list[str]) -> bool:
+        filled = sum(map(bool, row))
+        return abs(len(row) - self.width) <= 1 and 2 * filled > self.width - (not row[0])
+
+    def is_data(self, row: list[str]) -> bool:
+        if not self.numeric:
+            return self.is_full(row) and any(self.recurring(row))
+        numbers, words = self.tally(row)
+        return self.is_full(row) and numbers > 0 and numbers >= words
+
+    def is_gappy_data(self, row: list[str]) -> bool:
+        numbers, words = self.tally(row)
+        return len(row) == self.width and not words and (numbers > 0 or any(self.recurring(row)))
+
+
+def arrange(
+    grid: Grid, separator: str, known: Collection[str], header: bool | None, usual: bool | None
+) -> RawTable:
+    """``known`` are folded names that mark a row as the header.
+
+    ``header`` says whether there is one, and ``usual`` does where the file leaves it in doubt.
+    """
+    grid = grid.trimmed()
+    filled, width = grid.filled(), len(grid.columns)
+    records = np.flatnonzero(filled)
+    if not len(records):
+        raise ValueError("the file is empty: it has no data rows")
+    rows = grid.rows(records[: max(20, min(2000, 1_000_000 // width))])
+    profile, lines = _Profile(rows, width), grid.lines[records]
+    if separator == "\t" and header is not False and (declared := orange.declared_columns(grid)):
+        is_heading, start = np.arange(len(grid)) < orange.HEADER_LINES, orange.HEADER_LINES
+        columns = declared
+    else:
+        heading, first = _find_header(rows[:_PREAMBLE], lines, profile, known, header, usual)
+        start = records[first] if first < len(records) else len(grid)
+        is_heading = np.arange(len(grid)) == (-1 if heading is None else records[heading])
+        names = [""] * width if heading is None else _names(rows[heading], rows[first:], width)
+        columns = [Column(name, None) for name in unique_names(names)]
+
+    is_body = (np.arange(len(grid)) >= start) & (filled > 0)
+    is_body[_notes(grid, np.flatnonzero(is_body), filled, profile)] = False
+    is_faulty = is_body & (grid.widths != len(columns))
+    is_skipped = ~is_body & ~is_heading & (np.arange(len(grid)) <= records[-1])
+    problems = _ragged(grid, np.flatnonzero(is_faulty), is_body, len(columns))
+    if not (is_body & ~is_faulty).any() or len(columns) != width:
+        raise ValueError(
+            problems[0].text if problems else "the file has a header, but no data rows"
+        )
+
+    body = grid.take(np.flatnonzero(is_body & ~is_faulty))
+    warnings = [
+        f"Skipped as {what}: {line_ranges(grid.lines[chosen])}."
+        for what, chosen in [
+            ("a title or notes", is_skipped & (filled > 0)),
+            ("empty", is_skipped & (filled == 0)),
+        ]
+        if chosen.any()
+    ]
+    columns = [
+        Column(column.name, cells, column.is_text, column.role)
+        for column, cells in zip(columns, body.columns, strict=True)
+    ]
+    return RawTable(columns, body.lines, bool(is_heading.any()), separator, warnings, problems)
+
+
+def line_ranges(lines: Integers) -> str:
+    """
+    >>> line_ranges(np.array([1, 2, 3, 4, 7]))
+    'lines 1–4, 7'
+    """
+    runs = np.split(lines, np.flatnonzero(np.diff(lines) != 1) + 1)
+    texts = [f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
+    return f"line{'s' * (len(lines) > 1)} {listing(texts, 30)}"
+
+
+def _names(heading: list[str], body: list[list[str]], width: int) -> list[str]:
+    names = [heading[0].removeprefix("# "), *heading[1:]]  # as NumPy writes a header
+    firsts = [row[0] for row in body]
+    if len(names) == width - 1 and len(set(firsts)) == len(firsts) > 1 and could_be_keys(firsts):
+        names.insert(0, "")  # R leaves the column of row names out of the header
+    return names
+
+
+def _notes(grid: Grid, body: Integers, filled: Integers, profile: _Profile) -> Integers:
+    """Comments among the rows, and remarks below them: words, alone at the start of a line."""
+    lone = body[filled[body] == 1] if profile.width > 2 else body[:0]
+    last = np.max(body[filled[body] > 1], initial=0)
+    texts = grid.columns[0].take(lone).to_pylist()
+    is_note = [
+        not is_missing(text)
+        and not is_number(text)
+        and (text.startswith("#") or (record > last and " " in text))
+        for record, text in zip(lone, texts, strict=True)
+    ]
+    return np.compress(is_note, lone)
+
+
+def _ragged(grid: Grid, faulty: Integers, is_body: Array, width: int) -> list[Problem]:
+    if not len(faulty):
+        return []
+    first, others = faulty[0], grid.lines[faulty[1:]]
+    return [
+        Problem(
+            f"line {grid.lines[first]} (row {is_body[: first + 1].sum()}) has "
+            f"{counted(grid.widths[first], 'field')}, but the table has {width} columns"
+            + (f"; {line_ranges(others)} also differ" if len(others) else "")
+            + "; check the line and its quotes, or name the --separator"
+        )
+    ]
+
+
+def _find_header(
+    rows: list[list[str]],
+    lines: Integers,
+    profile: _Profile,
+    known: Collection[str],
+    header: bool | None,
+    usual: bool | None,
+) -> tuple[int | None, int]:
+    """The header's row, if there is one, and the first row of data."""
+    first_full = next((place for place, row in enumerate(rows) if profile.is_full(row)), 0)
+    first_gappy = next((p for p, row in enumerate(rows) if profile.is_gappy_data(row)), len(rows))
+    start = next((place for place, row in enumerate(rows) if profile.is_data(row)), None)
+    named = [
+        place
+        for place, row in enumerate(rows[: (first_full if start is None else start) + 1])
+        if profile.is_full(row)
+        and any(fold(cell) in known for cell in row)
+        and not any(profile.recurring(row))
+    ]
+    if header is False or (start is None and usual is False and not named):
+        return None, min(first_full, first_gappy)
+    if start is None:  # nothing to go by, so a header is the likelier
+        return first_full, first_full + 1
+    candidates = named or [
+        place
+        for place, row in enumerate(rows[:start])
+        if profile.is_full(row) and (profile.tally(row)[1] or not profile.numeric)
+    ]
+    if not candidates:
+        recurring = profile.recurring(rows[start])
+        is_odd = not any(recurring) if profile.numeric else not all(recurring)
+        is_doubtful = bool(recurring) and is_odd
+        if header or _counts_up(rows[start]) or (is_doubtful and usual):
+            candidates = [start]
+        elif is_doubtful and usual is None:
+            raise ValueError(
+                f"line {lines[start]} may be a header or data; say which with --header or "
+                "--no-header"
+            )
+        else:
+            return None, _start_without_header(rows, lines, profile, min(start, first_gappy))
+
+    # Of two header rows, the one with group names or units has fewer different entries.
+    heading = max(candidates, key=lambda place: len(set(filter(None, rows[place]))))
+    for place in range(heading + 1, start):
+        numbers, words = profile.tally(rows[place])
+        if numbers or not words or any(profile.recurring(rows[place])):
+            return heading, place  # gappy or faulty data, which must not be skipped
+    return heading, max(start, heading + 1)
+
+
+def _counts_up(row: list[str]) -> bool:
+    """The header that pandas gives unnamed columns."""
+    cells = row[1:] if row[0] == "" else row
+    return len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
+
+
+def _start_without_header(
+    rows: list[list[str]], lines: Integers, profile: _Profile, start: int
+) -> int:
+    for place, row in enumerate(rows[:start]):
+        is_comment = row[0].startswith("#") and not is_missing(row[0])
+        if sum(map(bool, row)) > 1 and not is_comment:
+            if not profile.tally(row)[1]:
+                return place
+            raise ValueError(
+                f"line {lines[place]} has {sum(map(bool, row))} fields, but the rows below have "
+                f"{profile.width}; name the --separator, or use --no-header if it is a title"
+            )
+    return start

@@ -1,0 +1,81 @@
+"""What a column's name, or the look of its values, says about it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+LABEL_NAMES = ("label", "class", "target")
+_INDEX = re.compile(r"column 1|unnamed: \d+(\.\d+)?|row[ ._]?names?|\.\.\.1|__index_level_\d+__")
+_COUNTER = re.compile(r"(.* )?(idx|index)|row|no|nr|")
+_UNITS = (
+    "patient|pat|subject|subj|participant|person|individual|respondent|user|customer|client|"
+    "account|household|family|student|speaker|writer|author|donor|animal|mouse|specimen|device|"
+    "sess(ion)?|encounter|case"
+)
+_KEY = re.compile(
+    rf"(.* )?(id|ids|uid|uuid|guid|pid|mrn|qid|identifier)( \d+)?|id .*|"
+    rf"(.* )?({_UNITS}|row|group|sample|record) ?(id|no|nr|nbr|num|number|code|key)|usubjid"
+)
+_UNIT = re.compile(rf"({_UNITS})( name)?")
+_TIME_NAME = re.compile(r"(.* )?(date|datetime|timestamp|time|datum)( .*)?")
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_CLOCK = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z|utc|[-+]\d\d:?\d\d)?"
+_DATE = re.compile(
+    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d\d(\d\d)?|\d\d?\.\d\d?\.\d{{4}}|"
+    rf"\d\d\.\d\d\.\d\d|(19|20)\d\d-(0\d|1[012])|\d\d?\.?[- ]?{_MONTH}[- ,]*\d\d(\d\d)?|"
+    rf"{_MONTH} \d\d?,? \d{{4}})([t ,]+{_CLOCK})?|{_CLOCK}",
+    re.IGNORECASE,
+)
+
+
+def fold(text: str) -> str:
+    """Ignore case, spacing and Unicode's variant forms."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Call an unnamed column by its number, and add the number to a name that is taken."""
+    unique: dict[str, None] = {}
+    for number, given in enumerate(names, 1):
+        name = unicodedata.normalize("NFC", given) or f"column {number}"
+        while name in unique:
+            name = f"{name} (column {number})"
+        unique[name] = None
+    return list(unique)
+
+
+def names_an_index(name: str) -> bool:
+    """What pandas and R call the row names that they save."""
+    return bool(_INDEX.fullmatch(fold(name)))
+
+
+def names_a_key(name: str) -> bool:
+    """
+    >>> [names_a_key(name) for name in ("PatientID", "subject_no", "acid", "UV index")]
+    [True, True, False, False]
+    """
+    return bool(_KEY.fullmatch(_words(name)))
+
+
+def names_a_counter(name: str) -> bool:
+    return names_a_key(name) or bool(_COUNTER.fullmatch(_words(name)))
+
+
+def names_a_unit(name: str) -> bool:
+    """Such as "patient", which is a key only if it has many values."""
+    return bool(_UNIT.fullmatch(_words(name)))
+
+
+def names_a_time(name: str) -> bool:
+    return bool(_TIME_NAME.fullmatch(_words(name)))
+
+
+def are_dates(texts: Sequence[str]) -> bool:
+    """Judged by the first few that are not empty."""
+    some = [text for text in texts[:200] if text]
+    return sum(bool(_DATE.fullmatch(text)) for text in some) > 0.8 * len(some)
+
+
+def _words(name: str) -> str:
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no")
+    return fold(re.sub(r"[\W_]+", " ", parted))

@@ -1,0 +1,102 @@
+"""Numbers as people write them: with either decimal mark, and with or without thousands."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pacsvm.core.arrays import Floats
+
+MARKS = (".", ",")
+ERROR_VALUES = ("#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!")
+DASHES = frozenset({"-", "--", "–", "—", "."})  # gaps among numbers, though they can name a class
+MISSING = DASHES | {
+    *("", "?", "na", "n/a", "nan", "null", "none", "<na>", "<null>"),
+    *map(str.lower, ERROR_VALUES),
+}
+
+_PATTERNS = {
+    mark: re.compile(
+        rf"[-+]?(\d+([{mark}]\d*)?|[{mark}]\d+|[1-9]\d?\d?([{other} '’]\d{{3}})+([{mark}]\d*)?)"
+        r"([eE][-+]?\d+)?",
+        re.ASCII,
+    )
+    for mark, other in (MARKS, MARKS[::-1])
+}
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def parse_number(cell: str, mark: str) -> float | None:
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if not _PATTERNS[mark].fullmatch(cell):
+        return None
+    return float(re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    return any(parse_number(cell, mark) is not None for mark in MARKS)
+
+
+def parse_column(cells: Any, mark: str) -> Floats | None:
+    """An Arrow array's values, NaN where missing; None if a cell is no number under this mark."""
+    if not pa.types.is_string(cells.type):
+        return _floats(cells)
+    if any(_value(cell, mark) is None for cell in cells[:8].to_pylist()):
+        return None
+    with suppress(pa.ArrowInvalid):  # plain numbers, which nearly all are
+        if mark == ".":
+            return _floats(cells)
+    if mark == "." or not holds(cells, "."):
+        with suppress(pa.ArrowInvalid):
+            gaps = pc.is_in(pc.utf8_lower(cells), pa.array(list(MISSING)))
+            return _floats(pc.if_else(gaps, "nan", pc.replace_substring(cells, mark, ".")))
+    for some in (cells[:2000], cells):
+        encoded, values = some.dictionary_encode(), []
+        for cell in encoded.dictionary.to_pylist():
+            if (value := _value(cell, mark)) is None:
+                return None
+            values.append(value)
+    return _floats(pa.array(values, pa.float64()).take(encoded.indices))
+
+
+def holds(cells: Any, mark: str) -> bool:
+    return pa.types.is_string(cells.type) and bool(pc.any(pc.match_substring(cells, mark)).as_py())
+
+
+def _value(cell: str, mark: str) -> float | None:
+    if cell.lower().lstrip("+-") in ("inf", "infinity"):
+        return math.inf
+    return math.nan if is_missing(cell) else parse_number(cell, mark)
+
+
+def _floats(cells: Any) -> Floats:
+    return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+
+
+def plain_number(cell: str) -> float | None:
+    """Under either mark. A whole number comes as an ``int``, and one too large to be exact not."""
+    for mark in MARKS:
+        if (value := parse_number(cell, mark)) is not None and abs(value) < 2**53:
+            return int(value) if value.is_integer() else value
+    return None
+
+
+def are_quantities(levels: Collection[str]) -> bool:
+    """Such as $5, 12 kg, 7% or (1.5), which one-hot encoding would rob of their order."""
+    quantity = re.compile(r"[^\w\s]{0,2} ?[-+]?\d[\d.,]*[^\d]{0,10}")
+    return len(levels) > 4 and sum(bool(quantity.fullmatch(c)) for c in levels) > 0.9 * len(levels)
+
+
+def could_be_keys(cells: Sequence[str]) -> bool:
+    """TableRow numbers or row names, but not measurements."""
+    return all(cell.isdecimal() or not is_number(cell) for cell in cells)

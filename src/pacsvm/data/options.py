@@ -1,0 +1,42 @@
+"""How to read a file. Each field is at once a flag, a configuration key and a keyword."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from pacsvm.core.options import Options, option
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+ColumnKey = int | str  # a number from 1; or a name, which failing that may be a number
+ColumnKeys = Annotated[list[ColumnKey], BeforeValidator(_listed)]
+
+
+class Dialect(Options):
+    """How a file is written. Whatever is None is worked out from the file."""
+
+    header: bool | None = option("Whether the table has a header.")
+    separator: str | None = option("A character, tab or space.", "CHAR")
+    decimal: Literal[".", ","] | None = option("The decimal mark: a point or a comma.", "CHAR")
+    encoding: str | None = option("Such as cp1251 or shift_jis.", "NAME")
+    sheet: str | None = option("The workbook's sheet.", "NAME")
+
+
+class ReadingOptions(Dialect):
+    """What the columns are for."""
+
+    label: ColumnKey | None = option("The label column: a name, or a number from 1.", "COLUMN")
+    positive: str | None = option("Set this class against the rest.", "CLASS")
+    group: ColumnKey | None = option("Rows that share this, such as a patient.", "COLUMN")
+    predicted: ColumnKey | None = option("Certify these predictions; fit nothing.", "COLUMN")
+    drop: ColumnKeys = option("Leave a column out; may be repeated.", "COLUMN", [])
+    categorical: ColumnKeys = option("Read a column as text; may be repeated.", "COLUMN", [])
+    impute: bool = option("Fill in missing numbers.", default=False)
+
+    @property
+    def needs_plain_numbers(self) -> bool:
+        """Whether gaps and text are ruled out, so that a refusal must not suggest them."""
+        return False

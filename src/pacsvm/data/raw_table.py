@@ -1,0 +1,86 @@
+"""What every reader of tables produces: named columns, not yet interpreted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pacsvm.core.arrays import Integers
+from pacsvm.core.wording import quoted
+from pacsvm.data.names import fold
+from pacsvm.data.refusal import Problem
+
+UNCOMPUTED = "#UNCOMPUTED!"  # stands for a formula whose value the workbook does not store
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A sparse column lists the ``rows`` of its cells; its other rows hold ``default``."""
+
+    name: str
+    cells: Any  # an Arrow array of trimmed text, or of numbers where the format stores those
+    is_text: bool | None = None  # where the format declares it
+    role: str | None = None  # "label" or "ignore", likewise
+    rows: Integers | None = None
+    default: str = "0"
+
+    @cached_property
+    def texts(self) -> Any:
+        return pc.fill_null(self.cells.cast(pa.string()), "")
+
+    @cached_property
+    def coded(self) -> tuple[Integers, list[str]]:
+        """Each cell's number among the different spellings, and those in their first order."""
+        encoded = self.texts.dictionary_encode()
+        return encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
+
+    def first(self, spelling: str) -> int:
+        return int(pc.index(self.texts, spelling).as_py())
+
+    def filled(self, count: int) -> Self:
+        if self.rows is None:
+            return self
+        places = np.full(count, len(self.rows))
+        places[self.rows] = np.arange(len(self.rows))
+        cells = pa.concat_arrays([self.cells, pa.array([self.default])]).take(places)
+        return replace(self, cells=cells, rows=None)
+
+
+@dataclass(frozen=True, eq=False)
+class RawTable:
+    columns: Sequence[Column]
+    lines: Integers  # where each row starts in the file
+    has_header: bool = True
+    separator: str = ","
+    warnings: Sequence[str] = ()
+    problems: Sequence[Problem] = ()  # with lines that are not among the rows
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def place(self, column: Column, cell: int) -> str:
+        row = cell if column.rows is None else column.rows[cell]
+        return f"line {self.lines[row]} (row {row + 1}), column {column.name!r}"
+
+    def find(self, wanted: str | int, option: str) -> int:
+        """A column by its name, else by its name in any case, else by its number from 1."""
+        names = self.names
+        if isinstance(wanted, str):
+            if wanted in names:
+                return names.index(wanted)
+            similar = [place for place, name in enumerate(names) if fold(name) == fold(wanted)]
+            if len(similar) == 1:
+                return similar[0]
+        if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
+            return int(wanted) - 1
+        known = quoted(names, 12)
+        raise ValueError(f"{option} {wanted!r} is no column's name or number; the columns: {known}")
+
+
+def text_array(cells: Sequence[str]) -> Any:
+    return pa.array(cells, pa.string())

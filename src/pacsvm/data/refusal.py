@@ -1,0 +1,36 @@
+"""All that is wrong with a file, in one message that ends with the options to add."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Problem:
+    text: str
+    option: str | None = None  # that settles it; None if only a change to the file does
+    value: str | None = None
+    is_minor: bool = False  # by itself it is only a warning
+
+    @property
+    def remedy(self) -> str:
+        if self.value is None:
+            return self.option or ""
+        return f"{self.option}{'=' if self.value.startswith('-') else ' '}{shlex.quote(self.value)}"
+
+
+def refuse(problems: Sequence[Problem]) -> None:
+    """Does nothing if there are none."""
+    if not problems:
+        return
+    lines = [problem.text for problem in problems[:_SHOWN]]
+    if len(problems) > 1:
+        rest = [f"and {len(problems) - _SHOWN:,} more"] * (len(problems) > _SHOWN)
+        lines = [f"{len(problems):,} problems:", *(f"  {line}" for line in [*lines, *rest])]
+    if remedies := dict.fromkeys(problem.remedy for problem in problems if problem.option):
+        is_enough = all(problem.option for problem in problems)
+        start = "To go on, add" if is_enough else "Correct the file and, for the rest, add"
+        lines.append(f"{start}: {' '.join(remedies)}")
+    raise ValueError("\n".join(lines))

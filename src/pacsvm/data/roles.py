@@ -1,0 +1,153 @@
+"""Which of a table's columns is the label, the group or the predictions, and what they hold."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pacsvm.core.arrays import Array, Integers
+from pacsvm.core.wording import quoted
+from pacsvm.data import labels
+from pacsvm.data.names import LABEL_NAMES, fold
+from pacsvm.data.numerals import is_missing
+from pacsvm.data.options import ReadingOptions
+from pacsvm.data.raw_table import UNCOMPUTED, Column, RawTable
+from pacsvm.data.refusal import Problem
+
+_LIKELY_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Places among the table's columns."""
+
+    label: int
+    is_guess: bool  # the label was taken by its position
+    group: int | None
+    predicted: int | None
+    dropped: set[int]
+    categorical: set[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    y: Array
+    predicted: Integers | None  # a place among the sorted classes, or past them
+    warnings: list[str]
+
+
+def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
+    taken = {
+        option: table.find(key, f"--{option}")
+        for option in ("label", "group", "predicted")
+        if (key := getattr(options, option)) is not None
+    }
+    if len(set(taken.values())) < len(taken):
+        raise ValueError(
+            f"{' and '.join(f'--{option}' for option in taken)} need different columns"
+        )
+    dropped = {table.find(column, "--drop") for column in options.drop}
+    if taken.get("label") in dropped:
+        raise ValueError(f"--drop names the label column, {table.names[taken['label']]!r}")
+    label, is_guess = taken.get("label"), False
+    if label is None:
+        label, is_guess = _default_label(table, {*dropped, *taken.values()})
+    categorical = {table.find(column, "--categorical") for column in options.categorical}
+    return Roles(label, is_guess, taken.get("group"), taken.get("predicted"), dropped, categorical)
+
+
+def _default_label(table: RawTable, taken: Collection[int]) -> tuple[int, bool]:
+    free = {place: column for place, column in enumerate(table.columns) if place not in taken}
+    named = [place for place, column in free.items() if column.role == "label"] or [
+        place for place, c in free.items() if fold(c.name).partition(" (column ")[0] in LABEL_NAMES
+    ]
+    if len(named) > 1:
+        candidates = " and ".join(repr(free[place].name) for place in named)
+        raise ValueError(f"{candidates} could each be the label; choose one with --label")
+    if not free:
+        raise ValueError("no column is left for the label")
+    usable = [place for place, column in free.items() if column.role is None] or list(free)
+    return (named[0], False) if named else (usable[-1], True)
+
+
+def likely_labels(table: RawTable, roles: Roles) -> list[str]:
+    """Other columns with few values, those at the table's edges first."""
+    skipped, last = {roles.label, roles.group, roles.predicted, *roles.dropped}, len(table.columns)
+    places = sorted(set(range(last)) - skipped, key=lambda place: min(place, last - place))
+    return [
+        column.name
+        for column in (table.columns[place] for place in places[:200])
+        if 2 <= pc.count_distinct(column.texts[:2000]).as_py() <= _LIKELY_CLASSES
+    ]
+
+
+def read_labels(table: RawTable, roles: Roles, positive: str | None) -> Labelled | Problem:
+    column = table.columns[roles.label].filled(len(table.lines))
+    (codes, spellings), name = column.coded, f"the label column {column.name!r}"
+    if gap := _gap(table, column, "label", labels.absent_label(spellings)):
+        return gap
+    is_stated = roles.label in roles.categorical
+    verbatim = is_stated or bool(column.is_text)
+    classes, warnings = labels.classes_of(spellings, np.bincount(codes), verbatim)
+    try:
+        regroup = (lambda x: x) if positive is None else labels.against_the_rest(classes, positive)
+    except ValueError as error:
+        return Problem(f"{name}: {error}")
+    final, places = np.unique(labels.label_array(list(map(regroup, classes))), return_inverse=True)
+    if len(final) == 1:
+        return Problem(f"{name} has only one class, {spellings[0]!r}; two are needed")
+    if not is_stated and (kind := labels.not_classes(final, np.bincount(places[codes]))):
+        likely = likely_labels(table, roles)
+        return Problem(
+            f"{name} looks like {kind}, with {len(final):,} values in {len(codes):,} rows; choose "
+            f"another with --label{f', such as {quoted(likely, 3)}' * bool(likely)}, or if "
+            "these are classes name it with --categorical",
+            *(("--label", likely[0]) if len(likely) == 1 else ()),
+        )
+    if roles.predicted is None:
+        return Labelled(final[places[codes]], None, warnings)
+
+    guesses = table.columns[roles.predicted].filled(len(table.lines))
+    if gap := _gap(table, guesses, "prediction", None):
+        return gap
+    final_place = dict(zip(classes, places.tolist(), strict=True))
+    known = {label: place for place, label in enumerate(final.tolist())} | final_place
+    try:
+        matched, strays = labels.match_predictions(
+            guesses.coded[1], np.bincount(guesses.coded[0]), list(known)
+        )
+    except ValueError as error:
+        return Problem(f"column {guesses.name!r}: {error}")
+    targets = np.array([*known.values(), *range(len(final), len(final) + len(matched))])
+    return Labelled(final[places[codes]], targets[matched][guesses.coded[0]], warnings + strays)
+
+
+def read_groups(table: RawTable, place: int) -> tuple[Array, list[str]] | Problem:
+    """Spellings that may be one group are taken as one, which is the safe side."""
+    column = table.columns[place].filled(len(table.lines))
+    codes, spellings = column.coded
+    if gap := _gap(table, column, "group", next(filter(is_missing, spellings), None)):
+        return gap
+    usual: dict[str, str] = {}
+    names = [usual.setdefault(_group_key(cell), cell) for cell in spellings]
+    merged = [cell for cell, name in zip(spellings, names, strict=True) if cell != name]
+    warning = f"Read the group {quoted(merged)} as another spelling of an earlier one."
+    return np.array(names, dtype=object)[codes], [warning] * bool(merged)
+
+
+def _group_key(cell: str) -> str:
+    whole = cell.removesuffix(".0")
+    return whole.lstrip("0") if whole.isdecimal() else fold(cell)
+
+
+def _gap(table: RawTable, column: Column, what: str, cell: str | None) -> Problem | None:
+    if UNCOMPUTED in column.coded[1]:
+        place = table.place(column, column.first(UNCOMPUTED))
+        return Problem(f"{place}: a formula has no stored value; open the workbook and save it")
+    if cell is None:
+        return None
+    return Problem(
+        f"{table.place(column, column.first(cell))}: the {what} is missing "
+        f"({repr(cell) if cell else 'the cell is empty'}); every row needs one"
+    )

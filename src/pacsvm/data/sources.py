@@ -1,0 +1,96 @@
+"""Recognise a data file by its content, and hand it to the right reader."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from pacsvm.core.atomic import PathLike
+from pacsvm.core.options import flag
+from pacsvm.data.content import Content, decode
+from pacsvm.data.formats.arff import is_arff, read_arff
+from pacsvm.data.formats.delimited import SAMPLE, choose_separator, read_delimited
+from pacsvm.data.formats.libsvm import SparseRows, is_libsvm, read_rows
+from pacsvm.data.layout import arrange
+from pacsvm.data.limits import check_limit
+from pacsvm.data.names import LABEL_NAMES, fold
+from pacsvm.data.options import Dialect
+from pacsvm.data.raw_table import RawTable
+
+_USES = {
+    "a delimited file": {"header", "separator", "decimal", "encoding"},
+    "a workbook": {"header", "decimal", "sheet"},
+    "a Parquet file": {"decimal"},
+    "an ARFF file": {"decimal", "encoding"},
+    "a LIBSVM file": {"encoding"},
+}
+
+
+def read_source(
+    content: Content,
+    path: PathLike,
+    dialect: Dialect,
+    expected: Iterable[object],
+    usual: Dialect | None = None,
+) -> tuple[RawTable | SparseRows, list[str]]:
+    """The file's rows, and a note on each option that does not apply to its format.
+
+    ``expected`` columns help to find the header. ``usual`` holds unless the file says otherwise.
+    """
+    names = (name for name in (*LABEL_NAMES, *expected) if isinstance(name, str))
+    known = {fold(name) for name in names if not name.isdecimal()}
+    kind, source = _read(content, Path(path).suffixes[-2:], dialect, usual or Dialect(), known)
+    given = [name for name in Dialect.model_fields if getattr(dialect, name) is not None]
+    return source, [f"{flag(n)} has no effect on {kind}." for n in given if n not in _USES[kind]]
+
+
+def _read(
+    content: Content, suffixes: list[str], dialect: Dialect, usual: Dialect, known: Collection[str]
+) -> tuple[str, RawTable | SparseRows]:
+    start = content.read(SAMPLE)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError("this is an old .xls file, or a protected one; save it as .xlsx or CSV")
+    if re.match(rb"PAR1[\x00-\x1f]", start):
+        from pacsvm.data.formats.parquet import read_parquet
+
+        return "a Parquet file", read_parquet(content.file)
+    if start.startswith(b"PK\x03\x04"):
+        from pacsvm.data.formats.workbook import read_workbook  # openpyxl is slow to import
+
+        kind, separator = "a workbook", ","
+        grid, warnings = read_workbook(content.file, dialect.sheet, usual.sheet)
+    else:
+        _check_size(content, start, suffixes, dialect)
+        text, warnings = decode(content.read(), dialect.encoding, usual.encoding)
+        if is_arff(text):
+            return "an ARFF file", replace(read_arff(text), warnings=warnings)
+        if dialect.separator is None and is_libsvm(text[:SAMPLE], suffixes):
+            return "a LIBSVM file", read_rows(text)
+        separator = choose_separator(text[:SAMPLE], dialect.separator, usual.separator)
+        kind, (grid, notes) = "a delimited file", read_delimited(text, separator)
+        warnings += notes
+    table = arrange(grid, separator, known, dialect.header, usual.header)
+    return kind, replace(table, warnings=[*warnings, *table.warnings])
+
+
+def _check_size(content: Content, start: bytes, suffixes: list[str], dialect: Dialect) -> None:
+    """Count lines and cells in the bytes as they stream by, whatever their encoding."""
+    sample = re.sub("\r\n?", "\n", start.replace(b"\0", b"").decode("ascii", "ignore"))
+    if is_arff(sample):
+        mark = ","
+    elif dialect.separator is None and is_libsvm(sample, suffixes):
+        mark = ":"
+    else:
+        mark = choose_separator(sample, dialect.separator)
+    end, lines, cells = ord("\n" if b"\n" in start else "\r"), 0, 0
+    for chunk in content.chunks():
+        characters = np.frombuffer(chunk, np.uint8)
+        is_mark, ends = characters == ord(mark), np.count_nonzero(characters == end)
+        if mark == " ":  # a run of blanks is one separator
+            is_mark = is_mark[1:] & (characters[:-1] > ord(" "))
+        lines += int(ends)
+        cells += int(np.count_nonzero(is_mark) + ends * (mark != ":"))
+        check_limit("lines", lines)
+        check_limit("cells", cells)

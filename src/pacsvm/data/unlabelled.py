@@ -1,0 +1,154 @@
+"""A file of rows to predict, read into the columns that a classifier expects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats, Integers, is_sparse
+from pacsvm.core.atomic import PathLike
+from pacsvm.core.features import Schema, category, with_width
+from pacsvm.core.wording import counted, quoted
+from pacsvm.data.columns import Typing, type_columns
+from pacsvm.data.content import opened
+from pacsvm.data.formats.libsvm import SparseRows, usual_but_absent
+from pacsvm.data.labels import loosely
+from pacsvm.data.names import LABEL_NAMES, fold, unique_names
+from pacsvm.data.numerals import ERROR_VALUES
+from pacsvm.data.options import Dialect, ReadingOptions
+from pacsvm.data.raw_table import Column, RawTable, text_array
+from pacsvm.data.refusal import Problem, refuse
+from pacsvm.data.sources import read_source
+
+_NEAR, _FAR = 0.25, 20  # in units of the certified range
+_MANY = 0.25  # of the rows
+
+
+@dataclass(frozen=True, eq=False)
+class Expected:
+    """What the certified rows were like."""
+
+    schema: Schema
+    options: ReadingOptions  # that they were read with
+    levels: Sequence[Sequence[str]]  # of each column of text
+    ranges: Floats | None  # of each column of numbers
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    X: Any
+    lines: Integers
+    kept: dict[str, list[str]]
+    warnings: list[str]
+
+
+def read_unlabelled(
+    path: PathLike, expected: Expected, dialect: Dialect, keep: Sequence[str] = ()
+) -> NewRows:
+    """Labels and other extra columns are ignored."""
+    schema = expected.schema
+    with opened(path) as content:
+        source, idle = read_source(content, path, dialect, schema.names or (), expected.options)
+        if isinstance(source, SparseRows):
+            table, (X, warnings) = source.table, _sparse_features(source, expected)
+        else:
+            table, (X, warnings) = source, _table_features(source, expected, dialect)
+        kept = [table.columns[table.find(key, "--keep")].filled(len(table.lines)) for key in keep]
+    warnings = [*idle, *table.warnings, *warnings, *_far_outside(X, expected)]
+    return NewRows(X, table.lines, {c.name: c.texts.to_pylist() for c in kept}, warnings)
+
+
+def _sparse_features(rows: SparseRows, expected: Expected) -> tuple[Any, list[str]]:
+    schema = expected.schema
+    base = rows.base if schema.index_base is None else schema.index_base
+    if rows.base < base:
+        raise ValueError("the file uses index 0, but the classifier's indices start at 1")
+    for index in expected.options.drop if schema.index_base is not None else []:
+        rows.matrix.data[rows.matrix.indices == int(index)] = 0
+    if not expected.options.impute and (gap := rows.gaps()):
+        refuse([Problem(gap.text)])
+    matrix = rows.matrix[:, base:]
+    extra = usual_but_absent(matrix, np.arange(schema.width))
+    if extra is not None or (schema.index_base is None and matrix.shape[1] > schema.width):
+        raise ValueError(
+            f"the file's indices reach {rows.matrix.shape[1] - 1}, but the classifier's run from "
+            f"{base} to {schema.width - 1 + base}"
+        )
+    return with_width(matrix, max(matrix.shape[1], schema.width)), []
+
+
+def _table_features(table: RawTable, expected: Expected, dialect: Dialect) -> tuple[Any, list[str]]:
+    schema, options = expected.schema, expected.options
+    names, warnings = schema.names or unique_names([""] * schema.width), []
+    columns = [
+        replace(column, name=names[place], is_text=place in schema.text_columns)
+        for place, column in enumerate(_matching_columns(table, schema))
+    ]
+    for place, levels in zip(schema.text_columns, expected.levels, strict=True):
+        column = columns[place].filled(len(table.lines))
+        columns[place], unseen = _respelt(column, levels, place in schema.verbatim_columns)
+        warnings += unseen
+    typed = type_columns(table, columns, Typing(dialect.decimal, options.impute, options.decimal))
+    problems = [p if p.option == "--decimal" else Problem(p.text) for p in typed.problems]
+    refuse([*table.problems, *problems])
+    return typed.X, [*typed.warnings, *warnings]
+
+
+def _respelt(column: Column, levels: Sequence[str], verbatim: bool) -> tuple[Column, list[str]]:
+    """With each level as the certified file spelt it, and a warning about the new ones."""
+    (codes, spellings), known = column.coded, set(levels)
+    similar = {} if verbatim else {loosely(level): level for level in levels}
+    found = [s if category(s) in known else similar.get(loosely(s), s) for s in spellings]
+    is_new = np.array([category("" if s in ERROR_VALUES else s) not in known for s in found])
+    warning = (
+        f"Column {column.name!r} has {counted(is_new.sum(), 'level')} that the classifier never "
+        f"saw, in {counted(is_new[codes].sum(), 'row')}: "
+        f"{quoted(level for level, new in zip(found, is_new, strict=True) if new)}."
+    )
+    return replace(column, cells=text_array(found).take(codes)), [warning] * bool(is_new.any())
+
+
+def _matching_columns(table: RawTable, schema: Schema) -> list[Column]:
+    columns, names, original = list(table.columns), schema.names, schema.file_columns
+    had_header = names is not None and original != tuple(unique_names([""] * len(original or ())))
+    if names is not None and had_header and table.has_header:
+        by_name = {fold(column.name): column for column in columns} | {c.name: c for c in columns}
+        if absent := [name for name in names if name not in by_name and fold(name) not in by_name]:
+            raise ValueError(
+                f"the classifier needs column {quoted(absent, 20)}, which the file lacks"
+            )
+        return [by_name.get(name) or by_name[fold(name)] for name in names]
+    if names is not None and original is not None and len(columns) == len(original):
+        by_name = dict(zip(original, columns, strict=True))
+        return [by_name[name] for name in names]
+    if original is None and len(columns) == schema.width + 1:
+        named = [place for place, name in enumerate(table.names) if fold(name) in LABEL_NAMES]
+        del columns[named[0] if named else -1]
+    if len(columns) != schema.width or any(fold(column.name) in LABEL_NAMES for column in columns):
+        raise ValueError(
+            f"the file's {len(table.columns)} columns do not match the classifier's "
+            f"{schema.width} features"
+        )
+    return columns
+
+
+def _far_outside(X: Any, expected: Expected) -> list[str]:
+    """Many values beyond the certified range, a few far beyond it, or all in a sliver of it."""
+    if expected.ranges is None:
+        return []
+    schema, far = expected.schema, []
+    columns = X.tocsc() if is_sparse(X) else X.select_dtypes("number").to_numpy()
+    for place, (low, high) in enumerate(expected.ranges.T):
+        values = columns[:, [place]].toarray()[:, 0] if is_sparse(X) else columns[:, place]
+        if high > low and len(values := values[~np.isnan(values)]):
+            excess = np.maximum(low - values, values - high) / (high - low)
+            is_shrunk = len(np.unique(values[:1000])) >= 10 and np.ptp(values) < (high - low) / 200
+            if is_shrunk or np.mean(excess > _NEAR) > _MANY or np.mean(excess > _FAR) > 0.01:
+                name = schema.number_name(place)
+                far.append(
+                    f"Column {name} lies far outside the certified rows: {values.min():g} to "
+                    f"{values.max():g}, against {low:g} to {high:g}. The certificate does not "
+                    "apply to such rows; are the units the same?"
+                )
+    return far[:10]

@@ -1,0 +1,97 @@
+"""From a user's rows to their labels: the columns, the preprocessing and a predictor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pacsvm.core.arrays import Array, Floats, Integers, Matrix, is_sparse
+from pacsvm.core.features import (
+    Features,
+    Schema,
+    as_features,
+    check_finite,
+    column_names,
+    select_columns,
+    with_width,
+)
+from pacsvm.core.parallel import own_threads
+from pacsvm.models.predictor import Predictor, row_blocks
+from pacsvm.models.preprocessing import Preprocessing
+from pacsvm.models.svm import PairwiseSvm, Svm
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    schema: Schema
+    preprocessing: Preprocessing | None  # an imported SVM has none
+    predictor: Predictor
+    classes_: Array
+    places: Integers  # in ``classes_``, of the predictor's classes 0, 1, …
+    ranges: Floats | None  # the least and greatest value of each column of numbers
+    witnesses: Matrix  # some of the rows that it has seen, preprocessed, to know them again
+
+    @property
+    def imputes(self) -> bool:
+        return self.preprocessing is not None and self.preprocessing.fills is not None
+
+    def predict(self, X: Any) -> Array:
+        """A data frame's columns are matched by name."""
+        with own_threads():
+            best = np.concatenate([scores.argmax(axis=1) for scores in self._scores(X)])
+        labels: Array = self.classes_[self.places[best]]
+        return labels
+
+    def decision_function(self, X: Any) -> Floats:
+        """Positive for ``classes_[1]``; with more classes, a score for each of ``classes_``."""
+        with own_threads():
+            scores = np.concatenate(list(self._scores(X)))
+        values = np.repeat(scores.min(axis=1, keepdims=True) - 1, len(self.classes_), axis=1)
+        values[:, self.places[: scores.shape[1]]] = scores
+        # A tie is broken as `predict` breaks it.
+        rows, best = np.arange(len(scores)), self.places[scores.argmax(axis=1)]
+        values[rows, best] += 1e-9 * (values.argmax(axis=1) != best) * (1 + abs(values[rows, best]))
+        return (values[:, 1] - values[:, 0]) / 2 if len(self.classes_) == 2 else values
+
+    def rows_of(self, X: Any) -> Matrix:
+        """What the predictor is given."""
+        return self._preprocessed(self._features(X))
+
+    def _scores(self, X: Any) -> Iterator[Floats]:
+        features, predictor = self._features(X), self.predictor
+        if features.numbers.shape[1] > self.schema.width and isinstance(
+            predictor, Svm | PairwiseSvm
+        ):
+            support = with_width(predictor.support, features.numbers.shape[1])
+            predictor = replace(predictor, support=support)
+        for part in row_blocks(features.numbers) or [slice(0)]:
+            yield predictor.scores(self._preprocessed(features[part]))
+
+    def _preprocessed(self, features: Features) -> Matrix:
+        steps = self.preprocessing
+        return features.numbers if steps is None else steps.apply(features)
+
+    def _features(self, X: Any) -> Features:
+        width = self.schema.width
+        if column_names(X) is not None and self.schema.names is not None:
+            X = select_columns(X, self.schema.names)
+        elif is_sparse(X) and self.schema.index_base is not None:
+            # A LIBSVM file has no fixed width. Only an imported SVM reads indices that are new.
+            width = max(width, X.shape[1]) if self.preprocessing is None else width
+            X = with_width(X, width)
+        if (shape := np.shape(X))[1:] != (width,):
+            raise ValueError(f"the classifier expects rows of {width} features, but X is {shape}")
+        features = as_features(X, self.schema)
+        check_finite(features, allow_missing=self.imputes)
+        return features
+
+
+def ranges_of(features: Features) -> Floats | None:
+    """None for wide sparse rows, where most columns are too rare to have a range."""
+    numbers = features.numbers
+    if not is_sparse(numbers):
+        return np.nan_to_num([np.fmin.reduce(numbers), np.fmax.reduce(numbers)])
+    if numbers.shape[1] > 10_000:
+        return None
+    return np.nan_to_num([numbers.nanmin(axis=0).toarray(), numbers.nanmax(axis=0).toarray()])

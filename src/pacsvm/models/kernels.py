@@ -1,0 +1,64 @@
+"""Kernels, on dense or sparse rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pacsvm.core.arrays import Array, Floats, Matrix
+from pacsvm.models import distances
+from pacsvm.models.distances import Pairwise
+
+# These are exp(−γ·distance).
+DISTANCES = {
+    "rbf": distances.squared_distances_to,
+    "laplace": distances.distances_to,
+    "l1": distances.manhattan_distances_to,
+}
+KERNEL_NAMES = (*DISTANCES, "linear", "poly", "sigmoid")
+CACHED_CELLS = 400_000  # a block of kernel values that stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """exp(−γ·distance), γ·x·z or (γ·x·z + coef0)^degree.
+
+    An imported model may also have LIBSVM's sigmoid, which is not positive semi-definite.
+    """
+
+    name: str
+    gamma: float = 1.0
+    coef0: float = 0.0
+    degree: int = 3
+
+    def matrix(self, rows: Matrix, centres: Matrix) -> Floats:
+        return self.against(centres)(rows)
+
+    def against(self, centres: Matrix) -> Pairwise:
+        measure = self.measure(centres)
+        return lambda rows: self.of(measure(rows))
+
+    def measure(self, centres: Matrix) -> Pairwise:
+        """The distances or products that the kernel is a function of."""
+        return DISTANCES.get(self.name, distances.products_with)(centres)
+
+    def of(self, measured: Array) -> Array:
+        if self.name in DISTANCES:
+            exponents = measured * -float(self.gamma)
+            return np.exp(exponents, out=exponents)
+        products = float(self.gamma) * measured
+        if self.name == "sigmoid":
+            return np.tanh(products + self.coef0)
+        return products if self.name == "linear" else (products + self.coef0) ** self.degree
+
+    def quickly_of(self, measured: Array) -> Array:
+        """The same to within 1e-12, for the ensemble, where this is the main cost."""
+        from pacsvm.models.compiled import decay  # Numba is slow to import
+
+        if self.name not in DISTANCES:
+            return self.of(measured)
+        return decay(np.ascontiguousarray(measured), float(self.gamma))
+
+    def diagonal(self, rows: Matrix) -> Floats:
+        if self.name in DISTANCES:
+            return np.ones(rows.shape[0])
+        return self.of(distances.squared_norms(rows))

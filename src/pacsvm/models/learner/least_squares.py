@@ -1,0 +1,65 @@
+"""The least-squares SVM, in single precision, and its held-out outputs in closed form."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from pacsvm.core.arrays import Array, Floats, Integers, Matrix, is_sparse
+from pacsvm.models.kernels import DISTANCES, Kernel
+from pacsvm.models.views import View
+
+_SAMPLE = 300
+
+
+def seen_through(view: View, rows: Matrix) -> Matrix:
+    """Single precision is enough for learning: any f₀ gives a valid bound."""
+    return rows if is_sparse(rows) else view.apply(rows).astype(np.float32)
+
+
+def pairs(name: str, rows: Matrix) -> Array:
+    """The distances or products among the rows."""
+    return Kernel(name).measure(rows)(rows).astype(np.float32, copy=False)
+
+
+def kernel_for(name: str, width: float, among: Array) -> Kernel:
+    """γ is ``width`` over the typical distance, or over the typical squared length."""
+    typical = among[:_SAMPLE, :_SAMPLE].mean() if name in DISTANCES else among.diagonal().mean()
+    return Kernel(name, width / (float(typical) if typical > 1e-20 else 1.0), coef0=1.0)
+
+
+def solve(gram: Array, targets: Array, ridges: Floats) -> Array:
+    """α of (K + diag(ridges))·α = targets."""
+    weights: Array = lapack.spotrs(_factor(gram, ridges), targets, lower=True)[0]
+    return weights
+
+
+def held_out(
+    gram: Array, targets: Array, ridges: Floats, folds: Integers | None, first: int = 0
+) -> Array:
+    """The outputs for the rows from ``first`` on, each from a fit without it, or without its fold.
+
+    With H = (K + diag(ridges))⁻¹, a fold's residuals are (H's block for that fold)⁻¹·α.
+    """
+    root = _factor(gram, ridges)
+    weights = lapack.spotrs(root, targets, lower=True)[0][first:]
+    inverse = lapack.strtri(root[first:, first:], lower=True, overwrite_c=True)[0]
+    if folds is None:
+        residuals = weights / np.einsum("ij,ij->j", inverse, inverse)[:, None]
+    else:
+        residuals = np.empty_like(weights)
+        for fold in np.unique(folds[first:]):
+            rows = folds[first:] == fold
+            columns = inverse[:, rows].astype(np.float64)
+            residuals[rows] = np.linalg.solve(columns.T @ columns, weights[rows])
+    outputs: Array = targets[first:] - residuals
+    return outputs
+
+
+def _factor(gram: Array, ridges: Floats) -> Array:
+    """Cholesky's. Where rounding has spoilt the matrix, a larger ridge mends it."""
+    for extra in (0, *np.geomspace(1e-5, 1e3, 9) * abs(float(gram.diagonal().max()))):
+        matrix = gram.astype(np.float32)
+        matrix.flat[:: len(matrix) + 1] += ridges + extra
+        root, failure = lapack.spotrf(matrix.T, lower=True, overwrite_a=True)
+        if not failure and np.isfinite(root.diagonal()).all():
+            return np.asarray(root)
+    raise ValueError("no bound: the kernel overflows; are some features extremely large?")

@@ -1,0 +1,206 @@
+"""Many rows: all of them train, but only a bounded number are centres (Nyström's method)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import cho_solve, lapack
+from sklearn.linear_model import Ridge
+
+from pacsvm.core.arrays import Array, Floats, Integers, Matrix, blocks, is_sparse
+from pacsvm.core.parallel import each
+from pacsvm.core.progress import Progress, silent
+from pacsvm.models.ensemble import Ensemble, Member
+from pacsvm.models.kernels import Kernel
+from pacsvm.models.learner import metrics
+from pacsvm.models.learner.least_squares import kernel_for, pairs, seen_through
+from pacsvm.models.learner.search import Recipe
+from pacsvm.models.learner.targets import Coding, calibrate, losses, mixture
+from pacsvm.models.training import Learnt, Training
+from pacsvm.models.views import View
+
+TESTED_ROWS, PILOT_ROWS, PILOT_CENTRES, SPARSE_CENTRES = 5000, 40_000, 800, 800
+METRIC_STAGES = (4000, 12_000, 36_000, 100_000)
+_RIDGE_FACTORS, _LINEAR_RIDGES = (0.1, 1.0, 10.0), (0.03, 0.3, 3.0)
+_BLOCK_ROWS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    view: View
+    kernel: Kernel | None  # None for the linear term
+    weights: Floats
+    offsets: Floats
+    outputs: Floats  # for the tested rows, from before they joined the fit
+
+
+@dataclass(frozen=True, eq=False)
+class _Problem:
+    trained: Training
+    tested: Training
+    coding: Coding
+
+    def first(self, rows: int) -> "_Problem":
+        return replace(self, trained=self.trained[:rows])
+
+
+def fit_large(
+    training: Training, coding: Coding, recipes: list[Recipe], is_free: bool, progress: Progress
+) -> Learnt | None:
+    """``recipes`` did best on few rows. None if the groups leave no fair rows to test on."""
+    units = np.arange(len(training)) if training.groups is None else training.groups
+    is_tested = units % max(5, len(training) // TESTED_ROWS) == 0
+    if np.sum(~is_tested) < len(training) / 2:
+        return None
+    problem = _Problem(
+        training[np.flatnonzero(~is_tested)], training[np.flatnonzero(is_tested)], coding
+    )
+    if is_sparse(training.rows):
+        recipes = [r for r in recipes if r.kernel != "linear" or not is_free][:2]
+        recipes = recipes or [Recipe(View(), "rbf", 0.5, 0.3)]
+        centres = training.rows[:SPARSE_CENTRES]
+    else:
+        if is_free:
+            recipes = recipes[:4] + _grown(problem, replace(recipes[0].view, metric=None), progress)
+        recipes, centres = _piloted(problem, recipes, progress)
+
+    fits = [_fit(problem, recipe, centres, _RIDGE_FACTORS, progress) for recipe in recipes]
+    if is_sparse(training.rows) and is_free:
+        fits.append(_linear_fit(problem, training))
+    outputs = np.array([fit.outputs for fit in fits])
+    shares = mixture(outputs, problem.tested, len(fits))
+    shifts, error = calibrate(np.tensordot(shares, outputs, 1), problem.tested)
+    ranked = sorted(zip(shares.tolist(), fits, strict=True), key=lambda pair: -pair[0])
+    members = [Member(f.view, f.kernel, s * f.weights, s) for s, f in ranked if f.kernel]
+    slopes = next((s * f.weights for s, f in ranked if s and not f.kernel), None)
+    offsets = shares @ [fit.offsets for fit in fits] + shifts
+    kept = (members[0], *(member for member in members[1:] if member.share))
+    return Learnt(Ensemble(centres, kept, slopes, offsets), error)
+
+
+def _grown(problem: _Problem, view: View, progress: Progress) -> list[Recipe]:
+    """A metric relearnt from fits of growing size.
+
+    A fit on few rows misses weak features. The fourth root keeps them in sight for the next.
+    """
+    rows, is_full = (
+        problem.trained.rows,
+        problem.trained.rows.shape[1] <= metrics.WIDEST_FULL_METRIC,
+    )
+    soft = sharp = view
+    for done, count in enumerate(METRIC_STAGES):
+        progress("Learning a metric on more rows", done / len(METRIC_STAGES))
+        centres = rows[: PILOT_CENTRES if count < 30_000 else 1500]
+        # The rows that will judge the metric stay out of it.
+        stage = _Problem(problem.trained[:count][100:], problem.trained[:100], problem.coding)
+        fit = _fit(stage, Recipe(soft, "laplace", 1.0, 0.03), centres)
+        assert fit.kernel is not None
+        seen = seen_through(soft, centres), seen_through(soft, rows[-2000:])
+        weights = fit.weights.astype(np.float32)
+        product = metrics.gradient_product(soft, fit.kernel, seen[0], weights, seen[1], is_full)
+        soft, sharp = (metrics.with_metric(view, product, power) for power in (1 / 4, 1 / 2))
+        if count >= len(problem.trained):
+            break
+    shapes = ("laplace", 1.0), ("rbf", 2.0)
+    return [Recipe(view, name, width, 0.03) for view in (soft, sharp) for name, width in shapes]
+
+
+def _piloted(
+    problem: _Problem, recipes: list[Recipe], progress: Progress
+) -> tuple[list[Recipe], Matrix]:
+    """The recipes that are worth a full fit, and its centres: half of them near the boundary."""
+    pilot, fits = problem.first(PILOT_ROWS), list[_Fit]()
+    rows, count = pilot.trained.rows, len(problem.trained)
+    for recipe in recipes:
+        progress("Trying kernels on more rows", len(fits) / len(recipes))
+        fits.append(_fit(pilot, recipe, rows[:PILOT_CENTRES], _RIDGE_FACTORS))
+    most = 3 if count < 20_000 else 2 if count < 200_000 else 1
+    shares = mixture(np.array([fit.outputs for fit in fits]), problem.tested, most)
+    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+
+    best, half = fits[order[0]], int(1200 * (count / 4000) ** 0.05)
+    assert best.kernel is not None
+    members = (Member(best.view, best.kernel, best.weights, 1.0),)
+    scores = np.sort(
+        Ensemble(rows[:PILOT_CENTRES], members, None, best.offsets).scores(rows[half:])
+    )
+    closest: Integers = np.argsort(scores[:, -1] - scores[:, -2], kind="stable")[:half]
+    return [recipes[place] for place in order], np.vstack([rows[:half], rows[half + closest]])
+
+
+def _fit(
+    problem: _Problem,
+    recipe: Recipe,
+    centres: Matrix,
+    factors: tuple[float, ...] = (1.0,),
+    progress: Progress = silent,
+) -> _Fit:
+    """Minimise Σ w·|k(x)·α + b − t|² + ridge·αᵀKα. The tested rows choose the ridge, then join."""
+    seen = seen_through(recipe.view, centres)
+    among = pairs(recipe.kernel, seen)
+    kernel = kernel_for(recipe.kernel, recipe.width, among)
+    gram, measure = kernel.quickly_of(among), kernel.measure(seen)
+    means, size = gram.mean(axis=0), len(gram) + 1
+    penalty = np.pad(gram, (0, 1))
+
+    def design(rows: Matrix) -> Array:
+        """Centred, so that single precision keeps the small differences that matter."""
+        found = np.ones((rows.shape[0], size), dtype=np.float32)
+        np.subtract(
+            kernel.quickly_of(measure(seen_through(recipe.view, rows))), means, out=found[:, :-1]
+        )
+        return found
+
+    def products(some: Training) -> tuple[Array, Array]:
+        roots = np.sqrt(some.weights, dtype=np.float32)[:, None]
+        found = design(some.rows)
+        found *= roots
+        return found.T @ found, found.T @ (roots * problem.coding.targets(some))
+
+    normal, moments = np.zeros((size, size)), np.zeros((size, len(problem.coding.means)))
+
+    def add(training: Training, report: Progress) -> None:
+        parts = list(blocks(len(training), 1, _BLOCK_ROWS))
+        for done, (left, right) in enumerate(each(lambda part: products(training[part]), parts)):
+            report(f"Training on {len(training):,} rows", done / len(parts))
+            normal[:] += left
+            moments[:] += right
+
+    def solved(factor: float) -> Floats:
+        return _solve(normal + factor * recipe.ridge * penalty, moments)
+
+    add(problem.trained, progress)
+    tried, tested = list(each(solved, factors)), problem.tested
+    parts = [design(tested.rows[part]) @ np.hstack(tried) for part in blocks(len(tested), size)]
+    outputs = np.array(np.hsplit(np.vstack(parts), len(tried))) + problem.coding.means
+    best = int(losses(outputs, tested).argmin())
+    add(tested, silent)
+    weights = solved(factors[best])
+    offsets = problem.coding.means + weights[-1] - means @ weights[:-1]
+    return _Fit(recipe.view, kernel, weights[:-1], offsets, outputs[best])
+
+
+def _solve(matrix: Floats, moments: Floats) -> Floats:
+    """With the least jitter that outweighs the products' rounding."""
+    unit = matrix.diagonal()[:-1].mean() or 1.0
+    for jitter in np.geomspace(1e-6, 10, 8):
+        mended = matrix.copy()
+        mended.flat[:: len(matrix) + 1] += jitter * unit
+        root, failure = lapack.dpotrf(mended.T, lower=True, overwrite_a=True, clean=False)
+        if not failure:
+            return np.asarray(cho_solve((root, True), moments))
+    raise ValueError("no bound: the kernel overflows; are some features extremely large?")
+
+
+def _linear_fit(problem: _Problem, training: Training) -> _Fit:
+    """Wide sparse rows need more directions than any set of centres has."""
+    unit = training.rows.data @ training.rows.data / len(training) or 1.0
+
+    def fitted(some: Training, ridge: float) -> tuple[Floats, Floats]:
+        model = Ridge(ridge * unit, solver="sparse_cg", max_iter=40, tol=1e-3)
+        model.fit(some.rows, problem.coding.targets(some).astype(np.float64), some.weights)
+        return np.atleast_2d(model.coef_).T, model.intercept_ + problem.coding.means
+
+    tried = [fitted(problem.trained, ridge) for ridge in _LINEAR_RIDGES]
+    outputs = np.array([problem.tested.rows @ slopes + offsets for slopes, offsets in tried])
+    best = int(losses(outputs, problem.tested).argmin())
+    return _Fit(View(), None, *fitted(training, _LINEAR_RIDGES[best]), outputs[best])

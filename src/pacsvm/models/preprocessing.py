@@ -1,0 +1,107 @@
+"""Imputation, scaling and one-hot encoding, as plain arrays that can be saved."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pacsvm.core.arrays import Floats, Integers, Matrix, dense, is_sparse
+from pacsvm.core.features import Features
+
+# In standard deviations. Far outliers would otherwise swamp every distance that they enter, above
+# all in columns that were nearly constant in the prior part.
+CLIP = 5.0
+# Rows stay sparse if under a tenth of the cells are filled, and dense rows would be wide or large.
+SPARSE_BELOW, NARROW, SMALL = 0.1, 500, 40_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Preprocessing:
+    """Maps a kept number x to (x − centre)/scale, and a text to one column per known level."""
+
+    kept: Integers
+    fills: Floats | None  # for missing numbers, which are otherwise refused
+    centres: Floats
+    scales: Floats
+    levels: tuple[tuple[str, ...], ...]
+    sparse: bool
+    clip: float | None
+
+    @property
+    def width(self) -> int:
+        return len(self.kept) + sum(map(len, self.levels))
+
+    def apply(self, features: Features) -> Matrix:
+        numbers = features.numbers[:, self.kept]
+        if self.sparse:
+            numbers = sparse.csr_array(numbers)
+            numbers.data = self._scale(numbers.data, numbers.indices)
+        else:
+            numbers = self._scale(dense(numbers), slice(None))
+        indicators = [
+            _one_hot(column, levels)
+            for column, levels in zip(features.texts.T, self.levels, strict=True)
+        ]
+        if self.sparse:
+            return sparse.hstack([numbers, *indicators], format="csr").sorted_indices()
+        return np.ascontiguousarray(np.hstack([numbers, *map(dense, indicators)]))
+
+    def _scale(self, values: Floats, columns: Integers | slice) -> Floats:
+        if self.fills is not None:
+            values = np.where(np.isnan(values), self.fills[columns], values)
+        with np.errstate(over="ignore"):
+            values = (values - self.centres[columns]) / self.scales[columns]
+        return values if self.clip is None else np.clip(values, -self.clip, self.clip)
+
+
+def fit_preprocessing(features: Features, *, impute: bool, scale: bool) -> Preprocessing:
+    """Learn from ``features`` alone. The same values give the same result, sparse or dense.
+
+    Constant columns go, so that a column which only other rows use changes nothing.
+    """
+    levels = tuple(tuple(sorted(set(column))) for column in features.texts.T)
+    numbers = features.numbers
+    used = np.unique(numbers.indices) if is_sparse(numbers) else np.flatnonzero(numbers.any(axis=0))
+    numbers = numbers[:, used]
+    width = len(used) + sum(map(len, levels))
+    filled = (numbers != 0).sum() + features.texts.size
+    is_large = width > NARROW or width * len(features) > SMALL
+    stays_sparse = bool(is_large and filled < SPARSE_BELOW * width * len(features))
+
+    # Mostly-zero numbers cannot be centred, and unit variance would inflate the rare ones.
+    if stays_sparse and (numbers != 0).sum() < SPARSE_BELOW * len(used) * len(features):
+        numbers = sparse.csr_array(numbers)
+        numbers.data = np.nan_to_num(numbers.data)
+        fills = centres = np.zeros(len(used))
+        scales = dense(abs(numbers).max(axis=0)).ravel()
+    else:
+        fills, centres, scales = _column_statistics(dense(numbers))
+    varies = scales > 0
+    return Preprocessing(
+        kept=used[varies].astype(np.int64),
+        fills=fills[varies] if impute else None,
+        centres=centres[varies] * (scale and not stays_sparse),
+        scales=scales[varies] if scale else np.ones(varies.sum()),
+        levels=levels,
+        sparse=stays_sparse,
+        clip=CLIP if scale else None,
+    )
+
+
+def _column_statistics(numbers: Floats) -> tuple[Floats, Floats, Floats]:
+    """The medians and, once those fill the gaps, the means and standard deviations."""
+    numbers = np.where(np.isnan(numbers).all(axis=0), 0.0, numbers)
+    medians = np.nanmedian(numbers, axis=0) if numbers.size else np.zeros(0)
+    numbers = np.where(np.isnan(numbers), medians, numbers)
+    units = np.abs(numbers).max(axis=0)  # so that squaring cannot overflow
+    numbers = numbers / np.where(units > 0, units, 1)
+    return medians, numbers.mean(axis=0) * units, numbers.std(axis=0) * units
+
+
+def _one_hot(column: Floats, levels: tuple[str, ...]) -> Matrix:
+    """A level that is new is all zeros."""
+    codes = pd.Index(levels, dtype=object).get_indexer(column)
+    rows = np.flatnonzero(codes >= 0)
+    shape = len(column), len(levels)
+    return sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=shape)

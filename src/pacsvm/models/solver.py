@@ -1,0 +1,49 @@
+"""Between scikit-learn's LIBSVM and a plain `Svm`."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+
+from pacsvm.core.arrays import Floats, Matrix, dense, is_sparse
+from pacsvm.models.kernels import Kernel
+from pacsvm.models.svm import Svm
+
+
+def solve(rows: Matrix, signs: Floats, weights: Floats | None, **settings: Any) -> Any:
+    """A fitted ``SVC``. A caller that sets ``max_iter`` accepts an early stop."""
+    if is_sparse(rows):
+        indices, starts = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+        rows = sparse.csr_array((rows.data, indices, starts), shape=rows.shape)
+    with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        # The seed is unused, but without one scikit-learn would advance NumPy's global generator.
+        return SVC(random_state=0, **settings).fit(rows, signs, sample_weight=weights)
+
+
+def fit_svm(
+    rows: Matrix, signs: Floats, kernel: Kernel, weights: Floats | None = None, **settings: Any
+) -> Svm:
+    """The SVM for these rows, with its support vectors in the rows' order."""
+    # scikit-learn's linear kernel has no γ, so it is fitted as a polynomial.
+    shape = replace(kernel, name="poly", coef0=0.0, degree=1) if kernel.name == "linear" else kernel
+    settings |= {"gamma": shape.gamma, "coef0": shape.coef0, "degree": shape.degree}
+    svm = solve(rows, signs, weights, kernel=shape.name, **settings)
+    plain, order = svm_of(svm, kernel), np.argsort(svm.support_)
+    return replace(plain, support=plain.support[order], weights=plain.weights[order])
+
+
+def support_vectors(svm: Any) -> Matrix:
+    vectors = svm.support_vectors_
+    return sparse.csr_array(vectors) if is_sparse(vectors) else vectors
+
+
+def svm_of(svm: Any, kernel: Kernel) -> Svm:
+    """A fitted two-class ``SVC``, positive for ``classes_[1]``."""
+    weights = dense(svm.dual_coef_)[0]
+    return Svm(kernel, support_vectors(svm), weights, float(svm.intercept_[0]))

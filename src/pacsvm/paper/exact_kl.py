@@ -1,0 +1,49 @@
+"""Method F: the exact KL of the refined chain's law, Q(a) = Acc(a)·N(a; α, I)/Z."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, xlogy
+
+from pacsvm.core.arrays import Floats, blocks
+from pacsvm.paper.samplers import independent
+from pacsvm.paper.svm import PaperSvm
+
+
+@dataclass(frozen=True)
+class ExactRun:
+    kl: float
+    error: float  # Q_S
+    test_error: float | None
+
+
+def moments(model: PaperSvm) -> tuple[float, Floats]:
+    """Z and E_Q[a − α]. Row i is right with probability Φ(tᵢ), where tᵢ = yᵢ·f(xᵢ)/‖kᵢ‖."""
+    lengths = np.maximum(np.linalg.norm(model.gram, axis=1), 1e-300)
+    margins = model.signs * (model.gram @ model.weights + model.intercept)
+    scores = np.clip(margins, -40 * lengths, 40 * lengths) / lengths
+    normaliser = float(ndtr(scores).mean())
+    pulls = np.exp(-(scores**2) / 2) / math.sqrt(2 * math.pi) * model.signs
+    return normaliser, pulls @ (model.gram / lengths[:, None]) / len(scores) / normaliser
+
+
+def exact_run(
+    model: PaperSvm, draws: int, rng: np.random.Generator, tested: PaperSvm | None = None
+) -> ExactRun:
+    """KL = ‖α‖²/2 + α·E_Q[a − α] + E_Q[ln Acc] − ln Z. Only E_Q[ln Acc] is sampled.
+
+    The draws come from N(α, I), weighted by their accuracy, so there is no chain to mix.
+    """
+    sums = np.zeros(4)
+    for block in blocks(draws, len(model.weights)):
+        sample = independent.draw(model, block.stop - block.start, 0.0, rng)
+        accuracy = model.accuracy(sample)
+        missed = 0 if tested is None else accuracy @ (1 - tested.accuracy(sample))
+        sums += np.array(
+            [accuracy.sum(), xlogy(accuracy, accuracy).sum(), accuracy @ (1 - accuracy), missed]
+        )
+    log_accuracy, error, test_error = (sums[1:] / sums[0]).tolist()
+    (normaliser, shift), alpha = moments(model), model.weights
+    kl = float(alpha @ alpha / 2 + alpha @ shift + log_accuracy - math.log(normaliser))
+    return ExactRun(kl, error, None if tested is None else test_error)

@@ -1,0 +1,17 @@
+"""Random sampling."""
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats
+from pacsvm.paper.samplers.sampler import Sampler
+from pacsvm.paper.svm import PaperSvm
+
+
+def draw(
+    model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None = None
+) -> Floats:
+    """Draws from N(α, I)."""
+    return model.weights + rng.standard_normal((count, len(model.weights)))
+
+
+SAMPLER = Sampler("random sampling", draw, is_chain=False)

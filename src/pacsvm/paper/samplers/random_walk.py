@@ -1,0 +1,34 @@
+"""Plain MCMC. It loops over Python floats, which is quicker than loading a compiler in each job."""
+
+import math
+from operator import add
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats, blocks
+from pacsvm.paper.samplers.sampler import Sampler
+from pacsvm.paper.svm import PaperSvm
+
+
+def draw(
+    model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None = None
+) -> Floats:
+    """Metropolis with target N(α, I), eq. (14)–(15)."""
+    dimension = len(model.weights)
+    steps = rng.standard_normal((count, dimension)) * (2.38 / math.sqrt(dimension))
+    allowances = 2 * rng.standard_exponential(count)  # −2 ln U
+    moved = np.zeros(count, dtype=bool)
+    start = model.weights if start is None else start
+    offset = (start - model.weights).tolist()
+    energy = math.hypot(*offset) ** 2
+    for block in blocks(count, dimension, cells=100_000):
+        moves = zip(steps[block].tolist(), allowances[block].tolist(), strict=True)
+        for time, (step, allowance) in enumerate(moves, block.start):
+            proposal = list(map(add, offset, step))
+            proposed_energy = math.hypot(*proposal) ** 2
+            if proposed_energy - energy < allowance:
+                offset, energy, moved[time] = proposal, proposed_energy, True
+    return start + np.cumsum(steps * moved[:, None], axis=0)
+
+
+SAMPLER = Sampler("MCMC", draw)

@@ -1,0 +1,1 @@
+"""Which of the paper's claims survive other settings, and real data."""

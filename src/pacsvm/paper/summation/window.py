@@ -1,0 +1,54 @@
+"""The kernel along one axis, as window × lattice filter × window, and the error of that.
+
+The window is the "exponential of a semicircle" of Barnett, Magland and af Klinteberg (2019). The
+filter is fitted to it by least squares, and the errors are read off the fit.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.polynomial import polynomial
+
+from pacsvm.core.arrays import Floats, blocks
+from pacsvm.paper.summation.stencils import WIDTH
+
+SPACING = 0.375  # between nodes, for the kernel 2^(−x²)
+_SHARPNESS, _DEGREE, _TAPS = 18.75, 9, 12
+_SAFETY = 1.25  # for the errors between the places where they are measured
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """Tables are indexed by a distance in nodes, and are zero beyond their end."""
+
+    coefficients: Floats  # (power, node), of the weight as a polynomial in the point's fraction
+    taps: Floats
+    errors: Floats  # the most that the approximation is off between two lattice cells
+    ceilings: Floats  # the most that it, or the kernel, can be
+
+    def weights(self, fractions: Floats) -> Floats:
+        """The weights on WIDTH nodes of points that lie these fractions into their cells."""
+        flat, weights = fractions.ravel(), np.empty((fractions.size, WIDTH))
+        for block in blocks(len(flat), _DEGREE, cells=100_000):
+            weights[block] = polynomial.polyvander(flat[block], _DEGREE) @ self.coefficients
+        return weights.reshape(*fractions.shape, WIDTH)
+
+
+@cache
+def window() -> Window:
+    fractions = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
+    places = (fractions[:, None] + WIDTH / 2 - 1 - np.arange(WIDTH)) / (WIDTH / 2)
+    shape = np.exp(_SHARPNESS * (np.sqrt(np.maximum(1 - places**2, 0)) - 1))
+    coefficients = polynomial.polyfit(fractions, shape, _DEGREE)
+    weights = polynomial.polyval(fractions, coefficients).T
+
+    gaps = np.arange(_TAPS + 2 * WIDTH)
+    apart = np.abs(gaps[:, None, None] + np.subtract.outer(np.arange(WIDTH), np.arange(WIDTH)))
+    uses = (apart[..., None] == np.arange(_TAPS)).astype(float)
+    design = np.einsum("xa,yb,gabt->gxyt", weights, weights, uses, optimize=True)
+    distances = gaps[:, None, None] + np.subtract.outer(fractions, fractions)
+    kernel = np.exp2(-((SPACING * distances) ** 2))
+    taps = np.linalg.lstsq(design.reshape(-1, _TAPS), kernel.ravel())[0]
+    errors = _SAFETY * np.abs(design @ taps - kernel).max(axis=(1, 2))
+    return Window(coefficients, taps, errors, kernel.max(axis=(1, 2)) + errors)

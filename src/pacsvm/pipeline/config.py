@@ -1,0 +1,258 @@
+"""The workflow's configuration, validated before any job starts. config.yaml explains each key."""
+
+import copy
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from pacsvm.certificates.methods import METHODS
+from pacsvm.certificates.request import Request
+from pacsvm.core.options import Count, Delta, Number, Options, Positive, Seed, Whole, one_of
+from pacsvm.data.options import ReadingOptions
+from pacsvm.data.synthetic import GENERATORS
+from pacsvm.models import SVM_KERNELS
+from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.pipeline.spelling import restore_spelling
+from pacsvm.studies.published import BUILT_IN, PUBLISHED
+
+_LONGEST_NAME = 240  # bytes; file systems allow 255
+
+
+def _as_folder(name: str) -> str:
+    """Letters of any script, with their marks, stay as they are."""
+    kept = [c if unicodedata.category(c)[0] in "LMN" or c in " ._+-" else "_" for c in name]
+    return re.sub(r"^[ .+-]|[ .]$", "_", "".join(kept))
+
+
+def _folder_name(name: str) -> str:
+    if not 0 < len(name.encode()) <= _LONGEST_NAME or _as_folder(name) != name:
+        raise ValueError(
+            "a name starts with a letter or digit, holds only those, spaces and . _ + -, and has "
+            f"at most {_LONGEST_NAME} bytes"
+        )
+    return name
+
+
+def _trackable(path: str) -> str:
+    if "{" in path or "}" in path:
+        raise ValueError("Snakemake takes braces in a path for wildcards; rename the file")
+    return path
+
+
+Name = Annotated[str, AfterValidator(_folder_name)]
+File = Annotated[str, Field(min_length=1), AfterValidator(_trackable)]
+KernelName = Annotated[str, one_of(*SVM_KERNELS)]
+Draws = Annotated[Whole, Field(ge=50, le=20_000_000)]
+Runs = Annotated[Whole, Field(ge=2, le=1000)]
+Size = Annotated[Whole, Field(ge=2, le=1_000_000)]
+Gamma = Positive | Literal["auto"]
+Rho = Annotated[Number, Field(gt=-1, lt=1)]
+Bandwidth = Annotated[Number, Field(ge=1e-3)] | Literal["scott", "silverman"]
+_Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+
+
+class StudiedRows(ReadingOptions):
+    @model_validator(mode="after")
+    def _has_independent_rows(self) -> Self:
+        if self.group is not None or self.predicted is not None:
+            raise ValueError("group and predicted belong only to entries under certificates")
+        return self
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(include=set(ReadingOptions.model_fields))
+
+
+class DatasetEntry(StudiedRows):
+    """Literal rows, a seeded generator or a file."""
+
+    file: File | None = None
+    rows: list[list[Number]] | None = None
+    labels: list[Whole] | None = None
+    generator: Annotated[str, one_of(*GENERATORS)] | None = None
+    size: Size | None = None
+    seed: Seed = 0
+    mu: Positive | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        given = {key for key in self.model_fields_set if getattr(self, key) is not None} - {"mu"}
+        is_file = given - set(ReadingOptions.model_fields) == {"file"}
+        if not (
+            is_file or given == {"rows", "labels"} or given - {"seed"} == {"generator", "size"}
+        ):
+            raise ValueError(
+                "give either rows and labels, or generator and size, or file; "
+                f"found {', '.join(sorted(given)) or 'none of them'}"
+            )
+        if self.rows is not None and self.labels is not None:
+            if len({len(row) for row in self.rows}) != 1 or not self.rows[0]:
+                raise ValueError("the rows should all have the same number of values")
+            if len(self.labels) != len(self.rows):
+                raise ValueError(f"{len(self.rows)} rows have {len(self.labels)} labels")
+            if set(self.labels) != {-1, 1}:
+                raise ValueError("the labels should be -1 and 1, with at least one of each")
+        return self
+
+
+class NamedFile(Options):
+    """A bare path will do."""
+
+    file: File
+    name: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        return {"file": value} if isinstance(value, str) else value
+
+    @property
+    def title(self) -> str:
+        """The name, or else the file's name without its extensions."""
+        return self.name or Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", self.file)).stem
+
+    @property
+    def folder(self) -> str:
+        return _as_folder(self.title)
+
+
+class CertificateEntry(NamedFile, Request):
+    model: File | None = None
+    class_weight: Literal["balanced"] | None = None
+    delta: Delta | None = None  # type: ignore[assignment]  # by default the configuration's
+
+
+class ComparedFile(NamedFile, StudiedRows):
+    pass
+
+
+class SupportLimits(Options):
+    sampling: Count
+    density: Count
+
+
+class ComparisonSection(Options):
+    folder: File
+    splits: Annotated[Count, Field(le=1000)]
+    delta: Delta
+    methods: Annotated[list[Annotated[str, one_of(*METHODS)]], Field(min_length=1)]
+    datasets: list[Annotated[str, one_of(*BUILT_IN, *PUBLISHED)]]
+    files: list[ComparedFile]
+
+
+class CoverageSection(Options):
+    trials: Annotated[Count, Field(le=100_000)]
+    deltas: Annotated[list[Delta], Field(min_length=1)]
+
+
+class SensitivitySection(Options):
+    datasets: Annotated[list[Name], _Listed]
+    runs: Runs
+    draws: Annotated[list[Draws], Field(min_length=1), _Listed]  # the first is the study's own
+    kernel: Annotated[list[KernelName], _Listed]
+    cost: Annotated[list[Positive], _Listed]
+    gamma: Annotated[list[Gamma], _Listed]
+    rho: Annotated[list[Rho], _Listed]
+    bandwidth: Annotated[list[Bandwidth], _Listed]
+    delta: Annotated[list[Delta], _Listed]
+    size: Annotated[list[Annotated[Whole, Field(ge=2, le=1438)]], _Listed]  # the digits' rows
+
+
+class Config(Options):
+    seed: Seed
+    delta: Delta
+    draws: Draws
+    runs: Runs
+    kernel: KernelName
+    C: Positive
+    cost: Positive | None
+    gamma: Gamma
+    coef0: Annotated[Number, Field(ge=0)]
+    degree: Annotated[Count, Field(le=100)]
+    rho: Rho
+    bandwidth: Bandwidth
+    max_support_vectors: SupportLimits
+    datasets: dict[Name, DatasetEntry]
+    select: list[Name]
+    sensitivity: SensitivitySection
+    comparison: ComparisonSection
+    coverage: CoverageSection
+    certificates: list[CertificateEntry]
+
+    @model_validator(mode="after")
+    def _names_each_file_once(self) -> Self:
+        summaries = [f"summary.{suffix}" for suffix in ("csv", "md", "tex")]
+        _check_distinct("certificates", [*(e.folder for e in self.certificates), *summaries])
+        _check_distinct("comparison.files", (entry.folder for entry in self.comparison.files))
+        return self
+
+    @model_validator(mode="after")
+    def _selects_known_data(self) -> Self:
+        for key, names in (
+            ("select", self.select),
+            ("sensitivity.datasets", self.sensitivity.datasets),
+        ):
+            if unknown := [name for name in names if name not in self.datasets]:
+                raise ValueError(f"{key}: {unknown[0]!r} is not defined under datasets")
+        return self
+
+    @property
+    def selected(self) -> list[str]:
+        return list(dict.fromkeys(self.select or self.datasets))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """All that the paper's numbers depend on, besides the data."""
+        names = "kernel", "cost", "gamma", "coef0", "degree", "rho", "bandwidth"
+        found = {name: getattr(self, name) for name in (*names, "draws", "runs", "delta", "seed")}
+        return found | {"cost": self.cost or self.C}
+
+    def limit(self, method: str) -> int:
+        """The most support vectors for which a sampling method is run."""
+        limits, needs_density = self.max_support_vectors, SAMPLERS[method].estimates_density
+        return min(limits.sampling, limits.density) if needs_density else limits.sampling
+
+    def request(self, entry: CertificateEntry) -> dict[str, Any]:
+        given = entry.model_dump(include=set(Request.model_fields), exclude_none=True)
+        needs_seed = entry.source == "fit" or entry.group is not None
+        return {"delta": self.delta, "seed": self.seed if needs_seed else None} | given
+
+    def variations(self) -> dict[tuple[str, str], Any]:
+        """The sensitivity study's values, by their setting and their spelling."""
+        lists = self.sensitivity.model_dump(exclude={"datasets", "runs"})
+        lists["draws"] = lists["draws"][1:]
+        return {
+            (setting, str(value).removesuffix(".0")): value
+            for setting, values in lists.items()
+            for value in values
+        }
+
+
+def _check_distinct(key: str, folders: Iterable[str]) -> None:
+    """Some file systems ignore case, and how an accent is composed."""
+    counts = Counter(unicodedata.normalize("NFC", folder).casefold() for folder in folders)
+    if taken := [folder for folder, count in counts.items() if count > 1]:
+        raise ValueError(f"{key}: {taken[0]!r} is taken; give each file its own name")
+
+
+def load_config(defaults: Path, given: Mapping[str, Any], files: Iterable[str | Path]) -> Config:
+    """Snakemake merged ``given`` from the files; in an imported module, without the defaults."""
+    raw = _merged(yaml.safe_load(defaults.read_bytes()), copy.deepcopy(dict(given)))
+    restore_spelling(raw, sorted(files, key=lambda file: Path(file) != defaults))
+    return parse_config(raw)
+
+
+def _merged(base: Any, update: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(update, dict)):
+        return update
+    return base | {key: _merged(base.get(key), value) for key, value in update.items()}
+
+
+def parse_config(raw: Mapping[str, Any]) -> Config:
+    return Config.checked(raw, "The configuration is not valid.")

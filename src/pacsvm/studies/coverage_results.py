@@ -1,0 +1,56 @@
+"""The coverage study's single trials, and their verdicts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import bdtrc
+
+LEVEL = 0.001
+# These are not certificates. They show that the study can fail.
+CONTROLS = LEAKY, PAPER, UNPRICED, UNGROUPED = (
+    "leaky mcmc",
+    "paper's convention",
+    "mcmc without its price",
+    "mcmc ignoring the groups",
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    distribution: str
+    method: str
+    delta: float
+    bound: float
+    risk: float
+
+
+@dataclass(frozen=True)
+class Coverage:
+    distribution: str
+    method: str
+    delta: float
+    trials: int
+    misses: int
+    miss_rate: float
+    p_value: float  # one-sided, of a miss rate of at most δ
+    verdict: str
+    median_bound: float
+    median_risk: float
+
+
+def summarise_coverage(trials: Iterable[Trial]) -> list[Coverage]:
+    groups = defaultdict(list)
+    for trial in trials:
+        groups[trial.distribution, trial.method, trial.delta].append((trial.bound, trial.risk))
+    summaries = []
+    for (distribution, method, delta), pairs in groups.items():
+        count, misses = len(pairs), sum(bound < risk for bound, risk in pairs)
+        p_value = float(bdtrc(misses - 1, count, delta)) if misses else 1.0
+        verdict = "fails" if p_value < LEVEL else "holds"
+        counts = count, misses, misses / count, p_value, verdict
+        summaries.append(
+            Coverage(distribution, method, delta, *counts, *np.median(pairs, axis=0).tolist())
+        )
+    return summaries

@@ -1,0 +1,60 @@
+"""Both fast summations against the plain double loop."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from pacsvm.paper.summation import lattice
+from pacsvm.paper.summation.pairs import pair_sums
+from pacsvm.paper.summation.stencils import WIDTH
+from pacsvm.paper.summation.window import SPACING, window
+
+
+def normal(rng, dimension):
+    return 2.5 * rng.standard_normal((40_000, dimension))
+
+
+def spike_and_stragglers(rng, dimension):
+    """Lone points at every distance from a mass that dwarfs their own kernel."""
+    points = 0.01 * normal(rng, dimension)
+    points[:600] = rng.uniform(-7, 7, (600, dimension))
+    return points
+
+
+def cube(rng, dimension):
+    return rng.uniform(-6, 6, (40_000, dimension))
+
+
+def on_a_grid(rng, dimension):
+    return normal(rng, dimension).round()
+
+
+def heavy_tailed(rng, dimension):
+    return 0.3 * rng.standard_t(4, (40_000, dimension))
+
+
+@pytest.mark.parametrize("summation", [lattice.lattice_sums, pair_sums])
+@pytest.mark.parametrize("dimension", [3, 4])
+@pytest.mark.parametrize("shape", [normal, spike_and_stragglers, cube, on_a_grid, heavy_tailed])
+def test_agrees_with_the_double_loop(summation, dimension, shape):
+    rng = np.random.default_rng(0)
+    points = shape(rng, dimension)
+    weights = rng.geometric(0.5, len(points)).astype(float)
+    sums = summation(points, weights)
+    checked = np.r_[np.argsort(sums)[:1500:10], 0:600:3, 600:40_000:400]
+    expected = np.exp2(-cdist(points[checked], points, "sqeuclidean")) @ weights
+    assert np.abs(sums[checked] / expected - 1).max() < 1e-5
+
+
+def test_the_lattice_declines_when_too_many_points_are_in_doubt(monkeypatch):
+    monkeypatch.setattr(lattice, "LATTICE_BUDGET", 1e-9)
+    assert lattice.lattice_sums(normal(np.random.default_rng(0), 3), np.ones(40_000)) is None
+
+
+def test_the_windows_error_table_holds_between_the_places_where_it_was_measured():
+    fitted, fractions = window(), np.random.default_rng(0).random(300)
+    weights, taps = fitted.weights(fractions), np.pad(fitted.taps, (0, 40))
+    for gap, limit in enumerate(fitted.errors):
+        between = taps[np.abs(gap + np.subtract.outer(np.arange(WIDTH), np.arange(WIDTH)))]
+        exact = np.exp2(-((SPACING * (gap + np.subtract.outer(fractions, fractions))) ** 2))
+        assert np.abs(weights @ between @ weights.T - exact).max() <= limit < 1e-7
