@@ -82,7 +82,7 @@ comparison:
 
 # snakemake coverage
 coverage:
-  trials: 500 # per distribution
+  trials: 300 # per distribution
   deltas: [0.05, 0.5]
 
 # snakemake certificates. Each entry is a path, or a mapping of `file`, an optional `name` and any

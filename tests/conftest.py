@@ -3,11 +3,15 @@ import os
 # Tests run in parallel processes, where threaded BLAS only gets in its own way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import json
+import shutil
 import sys
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
+from support import INPUTS, SMALL, STUDIES, run, snakemake
 
 from pacsvm.cli import main
 
@@ -33,3 +37,26 @@ def command(monkeypatch, capsys):
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture(scope="session")
+def paper_run(tmp_path_factory):
+    """One small run of the paper, as `make` starts it. Its tests share the group "paper"."""
+    folder = tmp_path_factory.mktemp("paper")
+    (folder / "mine.yaml").write_text(json.dumps(SMALL))
+    command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "8"]
+    (folder / "output.txt").write_text(run([*command, "--configfile", "mine.yaml"], folder).stdout)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def studies_run(tmp_path_factory):
+    """One run of every other target. Its tests share the group "studies"."""
+    folder = tmp_path_factory.mktemp("studies")
+    for name in ("my data_v1.2.csv", "=a[b]$(c)&'.csv"):
+        shutil.copy(INPUTS / "clean.csv", folder / name)
+    frame = pd.read_csv(INPUTS / "clean.csv").assign(guess="pos", site=lambda f: f.index // 4)
+    frame.to_csv(folder / "काम.csv", index=False)
+    shutil.copy(INPUTS / "csv_three_classes.csv", folder / "three.csv")
+    snakemake(folder, STUDIES, *STUDIES)
+    return folder

@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import csv
 import json
 import os
 import re
@@ -18,9 +19,34 @@ from pacsvm.paper.fitting import fit_model, libsvm_kernel
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
-INPUTS = SAMPLES / "inputs"
+INPUTS, FAULTS = SAMPLES / "inputs", SAMPLES / "faults"
 DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 SMALL = {"draws": 2000, "runs": 2}
+QUICK = ("--kernel", "linear", "--seed", 1)  # for tests that are not about the learner
+STUDIES = {
+    "coverage": {"trials": 1},
+    "comparison": {"splits": 2, "datasets": ["pima", "breast-cancer"], "files": ["three.csv"]},
+    "sensitivity": {
+        **{"datasets": ["dataset1"], "draws": 500, "runs": 2, "cost": [10], "size": [10]},
+        **{setting: [] for setting in ("kernel", "gamma", "rho", "bandwidth", "delta")},
+    },
+    "certificates": [
+        "my data_v1.2.csv",
+        {"file": "=a[b]$(c)&'.csv", "method": "gaussian", "kernel": "rbf", "delta": "1e-2"},
+        {
+            "file": str(INPUTS / "csv_text_column.csv"),
+            "name": "keyed",
+            "drop": "sample",
+            "label": 6,
+        },
+        {
+            "file": str(INPUTS / "svm_plain.libsvm"),
+            "model": str(INPUTS / "lib_label_1_m1.model"),
+            "trained_on": True,
+        },
+        {"file": "काम.csv", "predicted": "guess", "group": "site"},
+    ],
+}
 
 
 def needs(program):
@@ -37,7 +63,7 @@ def paper_model(name):
 
 def snakemake_command(folder, config, *arguments):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "mine.yaml").write_text(json.dumps(config))
+    (folder / "mine.yaml").write_text(config if isinstance(config, str) else json.dumps(config))
     options = ["--configfile", "mine.yaml", "--snakefile", str(ROOT / "Snakefile")]
     return [sys.executable, "-m", "snakemake", *arguments, *options]
 
@@ -79,3 +105,23 @@ def noisy_problem(rows=200, features=3, seed=0):
     rng = np.random.default_rng(seed)
     X = rng.standard_normal((rows, features))
     return X, np.where(X[:, 0] + X[:, 1] + 0.4 * rng.standard_normal(rows) > 0, "yes", "no")
+
+
+def many_classes(rows=240, classes=4, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((rows, classes))
+    best = (X + 0.2 * rng.standard_normal(X.shape)).argmax(axis=1)
+    return X, np.array(list("abcdefghijklmnopqrstuvwxyz"))[best]
+
+
+def patients(count=60, visits=5, seed=0):
+    """Rows that are easy to learn by heart, and hard for a new patient."""
+    rng = np.random.default_rng(seed)
+    own, groups = rng.standard_normal((count, 4)), np.repeat(np.arange(count), visits)
+    is_ill = own[:, 0] + rng.standard_normal(count) > 0
+    X = own[groups] + 0.05 * rng.standard_normal((len(groups), 4))
+    return X, np.where(is_ill, "ill", "well")[groups], groups
+
+
+def rows_of(text):
+    return list(csv.DictReader(text.splitlines()))

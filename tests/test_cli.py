@@ -3,6 +3,7 @@ import json
 import pickle
 import re
 import shlex
+import shutil
 import sys
 
 import numpy as np
@@ -18,16 +19,22 @@ FRAME = pd.DataFrame(
 )
 
 
+@pytest.fixture(scope="module")
+def certified(tmp_path_factory):
+    return tmp_path_factory.mktemp("certified")
+
+
 @pytest.fixture
-def folder(tmp_path, monkeypatch, command):
-    monkeypatch.chdir(tmp_path)
-    FRAME.to_csv("data.csv", index=False)
-    assert (
-        command(
+def folder(certified, tmp_path, monkeypatch, command):
+    """A copy of one shared result."""
+    if not any(certified.iterdir()):
+        monkeypatch.chdir(certified)
+        FRAME.to_csv("data.csv", index=False)
+        done = command(
             "certify", "data.csv", "--drop", "id", "--categorical", "zip", "--out", "out"
-        ).status
-        == 0
-    )
+        )
+        assert done.status == 0
+    monkeypatch.chdir(shutil.copytree(certified, tmp_path, dirs_exist_ok=True))
     return tmp_path
 
 
@@ -45,9 +52,8 @@ def test_the_reports_command_gives_the_same_json(folder, command):
     page = (folder / "out" / "report.html").read_text()
     words = shlex.split(html.unescape(re.search("<pre>(.*)</pre>", page)[1]))
     assert command(*words[1:], "--json").out == (folder / "out" / "certificate.json").read_text()
-    assert [source[:15] for source in re.findall(r'(?:src|href)="(.*?)"', page)] == [
-        "data:image/png;"
-    ] * 3
+    sources = [source[:15] for source in re.findall(r'(?:src|href)="(.*?)"', page)]
+    assert sources == ["data:image/png;"] * 2
 
 
 @pytest.mark.parametrize(
@@ -91,6 +97,18 @@ def test_predict_keeps_the_index_base(tmp_path, command):
         ("certify data.csv --model m --unseen --method mcmc", "--method does not go with"),
         ("certify data.csv --drop id --model pickled --unseen", "pickle is never loaded"),
         ("certify data.csv --drop id --out data.csv", "is a file"),
+        ("certify absent.csv --out data.csv/below", "data.csv is a file"),
+        ("certify absent.csv --out /proc/nowhere", "cannot write to"),
+        ("certify data.csv --predicted a --trained-on", "--trained-on does not go with"),
+        ("certify data.csv --predicted a", "look like scores"),
+        ("certify data.csv --predicted label --label label", "different columns"),
+        ("certify data.csv --drop id --group zip", "too few groups"),
+        ("certify data.csv --group id --method margin", "mcmc or holdout"),
+        ("plan --error 0.1 --target 0.1", "must be above the error"),
+        ("verify out absent.csv", "No such file"),
+        ("verify absent data.csv", "No such file"),
+        ("predict out data.csv --out data.csv", "overwrite the data"),
+        ("predict out data.csv --out new.csv --keep c", "--keep 'c'"),
         ("certify data.csv --out out", "--drop"),
         ("predict out narrow.csv", "needs column 'b'"),
         ("predict data.csv data.csv", "not a saved classifier"),
@@ -125,3 +143,60 @@ def test_help_imports_no_numerical_library(tmp_path):
     assert not {"numpy", "pandas", "sklearn"} & set(
         json.loads(run([sys.executable, "-c", code], tmp_path).stdout)
     )
+
+
+def test_the_version_is_in_the_command_and_the_record(folder, command):
+    assert command("--version").out == f"pacsvm {pacsvm.__version__}\n"
+    record = json.loads((folder / "out" / "certificate.json").read_text())
+    assert record["version"] == pacsvm.__version__
+    assert (
+        record["request"].items()
+        >= {"drop": ["id"], "seed": record["seed"], "kernel": "auto"}.items()
+    )
+
+
+def test_an_option_without_effect_gets_a_note(command):
+    model = "--model", INPUTS / "lib_label_1_m1.model", "--trained-on"
+    done = command("certify", INPUTS / "svm_plain.libsvm", *model, "--seed", 1, "--sheet", "a")
+    assert done.status == 0
+    assert "Note: --seed has no effect with --model" in done.err
+    assert "Note: --sheet has no effect on a LIBSVM file" in done.err
+    assert "Note" not in command("certify", INPUTS / "svm_plain.libsvm", *model).err
+
+
+def test_predictions_replace_a_fit_whole(folder, command):
+    FRAME.assign(guess=np.roll(Y, 1), notes="a,\n=b").to_csv("guesses.csv", index=False)
+    done = command("certify", "guesses.csv", "--predicted", "guess", "--out", "out", "--json")
+    assert json.loads(done.out)["terms"] == {"errors": np.sum(np.roll(Y, 1) != Y)}
+    assert {path.name for path in (folder / "out").iterdir()} == {"certificate.json", "report.html"}
+    assert "no classifier" in command("predict", "out", "data.csv").err
+
+
+def test_predict_writes_lines_and_kept_columns_as_text(folder, command):
+    FRAME[:3].assign(line=["=1+1", "-2.5", "@x"]).to_csv("new.csv", index=False)
+    (folder / "new.csv").write_text("A title\n" + (folder / "new.csv").read_text())
+    done = command("predict", "out", "new.csv", "--out", "p.csv", "--keep", "id", "--keep", "line")
+    first, second, third = done.out.split()
+    assert (folder / "p.csv").read_text().splitlines() == [
+        "line,id,line (column 4),prediction",
+        *(f"3,0,'=1+1,{first}", f"4,1,-2.5,{second}", f"5,2,'@x,{third}"),
+    ]
+    assert "Skipped as a title or notes: line 1" in done.err
+
+
+def test_a_class_that_is_never_predicted_is_said_right_after_the_bound(tmp_path, command):
+    FRAME[["a"]].assign(label=np.where(FRAME.id % 20, "well", "ill")).to_csv(tmp_path / "rare.csv")
+    done = command("certify", tmp_path / "rare.csv", "--seed", 1, "--out", tmp_path / "out")
+    after = done.out.partition("is at most")[2].splitlines()[1]
+    assert "never predicts 'ill'" in after
+    assert "--class-weight balanced" in after
+    page = html.unescape((tmp_path / "out" / "report.html").read_text())
+    marks = ["at most", "never predicts", "observed error", "assumes", "Each class", "Confusion"]
+    marks += ["<h2>Warnings", "What was fitted", "To verify it", "The theorem"]
+    assert sorted(marks, key=page.index) == marks
+
+
+def test_plan(command):
+    found = json.loads(command("plan", "--error", 0, "--target", 0.01, "--json").out)
+    assert found["rows"] == 299 < found["holdout_fit_rows"] < found["fit_rows"]
+    assert "Label 299 rows" in command("plan", "--error", 0, "--target", 0.01).out

@@ -4,10 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
-from pacsvm.certificates.annealing import anneal
 from scipy.special import ndtri
 
-from pacsvm.certificates.methods import draw_run
+from pacsvm.certificates.inequalities import clopper_pearson, priced_level
+from pacsvm.certificates.methods.annealing import anneal
+from pacsvm.certificates.methods.mcmc import draw_run
 
 
 def z_score(values, expected):
@@ -71,3 +72,17 @@ def test_the_drawn_state_makes_the_product_average_one(products):
 @pytest.mark.parametrize("shortcut", ["best state", "best run"])
 def test_returning_the_best_breaks_that(products, shortcut):
     assert abs(z_score(products[shortcut], 1)) > 7
+
+
+def test_the_price_pays_for_a_chain_that_overfits():
+    """Every classifier has the risk ½, and the chain is free enough to fit much of the noise."""
+    rng, count, temperature, misses = np.random.default_rng(0), 40, 1.5, []
+    for _ in range(200):
+        directions = rng.standard_normal((count, 30))
+        chains = anneal(np.zeros((2, count)), directions, np.linspace(0, temperature, 100), rng)
+        run, log_weight = draw_run(chains, rng)
+        errors = chains.errors[run, -1]
+        level = priced_level(0.05, np.exp(-temperature * errors - log_weight))
+        misses.append([clopper_pearson(errors, count, one) < 0.5 for one in (level, 0.05)])
+    priced, unpriced = np.mean(misses, axis=0)
+    assert priced <= 0.05 < 0.5 < unpriced

@@ -1,25 +1,26 @@
 import dataclasses
 import pickle
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
-from pacsvm.certificates.split import shuffle
 from scipy import sparse
-from scipy.special import ndtr
 from scipy.stats import beta
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.preprocessing import FunctionTransformer, StandardScaler, scale
 from sklearn.random_projection import GaussianRandomProjection
 from sklearn.utils.estimator_checks import check_estimator
-from support import noisy_problem
+from support import many_classes, noisy_problem
 
 from pacsvm import CertifiedSVC
-from pacsvm.certificates import METHOD_NAMES
+from pacsvm.certificates.methods import METHODS
+from pacsvm.certificates.partition import shuffle
 
 X, Y = noisy_problem()
-PRIOR, BOUND = np.split(shuffle(len(Y), 1), [60])
+ORDER = shuffle(len(Y), 1)
+PRIOR, BOUND = np.split(ORDER, [90])
 
 
 def fit(X=X, y=Y, **settings):
@@ -27,88 +28,78 @@ def fit(X=X, y=Y, **settings):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("method", METHOD_NAMES)
+@pytest.mark.parametrize("method", METHODS)
 def test_is_a_scikit_learn_classifier(method):
     results = check_estimator(CertifiedSVC(method=method), on_fail=None)
     assert len(results) > 40
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
 
 
-@pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
-@pytest.mark.parametrize("method", METHOD_NAMES)
+@pytest.mark.parametrize("kernel", ["auto", "rbf", "linear", "poly"])
+@pytest.mark.parametrize("method", METHODS)
 def test_the_bound_covers_the_error_on_fresh_rows(method, kernel):
     model = fit(method=method, kernel=kernel)
     certificate = model.certificate_
     assert 1 - model.score(*noisy_problem(5000, seed=1)) < min(0.2, certificate.bound)
-    assert (certificate.kind, certificate.rows, certificate.bound_rows) == ("certificate", 200, 140)
+    bound = BOUND if kernel == "auto" and method != "margin" else ORDER[60:]
+    assert (certificate.kind, certificate.rows) == ("certificate", 200)
+    assert certificate.bound_rows == len(bound)
+    assert certificate.observed_error == np.mean(model.predict(X[bound]) != Y[bound])
     if method in ("gaussian", "margin"):
         assert certificate.bound == min(1, 2 * certificate.randomised_bound)
     else:
         assert certificate.randomised_bound is None
         assert certificate.bound < 0.3
-        assert certificate.terms["errors"] == np.sum(model.predict(X[BOUND]) != Y[BOUND])
+        assert certificate.terms["errors"] == np.sum(model.predict(X[bound]) != Y[bound])
 
 
 def test_the_terms_give_the_bound():
-    model = fit()
-    certificate, terms = model.certificate_, model.certificate_.terms
-    root = (0.05 * np.exp(terms["log_weight"])) ** (1 / 140)
-    assert certificate.bound == pytest.approx((1 - root) / (1 - np.exp(-terms["temperature"])))
-    assert model._evidence.trace[-1] == terms["errors"]
-    errors = fit(method="holdout").certificate_.terms["errors"]
-    assert certificate.holdout_bound == pytest.approx(beta.ppf(0.95, errors + 1, 140 - errors))
-
-
-def test_the_gaussian_weight_is_that_of_the_vote_that_predicts():
-    model = fit(method="gaussian")
-    vote, terms = model._classifier.rule, model.certificate_.terms
-    # ln W = −λ·E[errors] − KL, for the mixture posterior against the uniform mixture prior.
-    expected_errors = np.sum(
-        0.5 - np.where(Y[BOUND] == "yes", 1, -1) * model.decision_function(X[BOUND])
+    certificate = fit().certificate_
+    terms = certificate.terms
+    price = np.exp(-terms["temperature"] * terms["errors"] - terms["log_weight"])
+    level = 0.05 * 2 / (2 + price) ** 2
+    assert terms["price"] == pytest.approx(price)
+    assert certificate.bound == pytest.approx(
+        beta.ppf(1 - level, terms["errors"] + 1, 110 - terms["errors"])
     )
-    kl = vote.shares @ (np.log(5 * vote.shares) + (vote.means**2).sum(axis=1) / 2)
-    assert terms["log_weight"] == pytest.approx(-terms["temperature"] * expected_errors - kl)
-    assert (terms["gibbs_error"], terms["kl"]) == pytest.approx((expected_errors / 140, kl))
+    errors = fit(method="holdout").certificate_.terms["errors"]
+    assert certificate.holdout_bound == pytest.approx(beta.ppf(0.95, errors + 1, 110 - errors))
 
 
-def test_the_margin_bound_is_that_of_the_svm_that_predicts():
-    model = fit(method="margin")
-    svm, terms = model._classifier.rule, model.certificate_.terms
-    gram = svm.kernel.matrix(svm.support, svm.support)
-    norm = np.sqrt(2 * (svm.weights @ gram @ svm.weights + svm.intercept**2))
-    margins = np.where(Y[BOUND] == "yes", 1, -1) * model.decision_function(X[BOUND]) / norm
-    assert terms["gibbs_error"] == pytest.approx(ndtr(-terms["mu"] * margins).mean())
-
-
+@pytest.mark.parametrize("kernel", ["auto", "rbf"])
 @pytest.mark.parametrize("preprocessor", ["impute", StandardScaler()])
-def test_the_bound_part_changes_nothing_that_the_prior_part_decides(preprocessor):
+def test_the_bound_part_leaves_f0_as_it_was(preprocessor, kernel):
     frame = pd.DataFrame(X, columns=list("abc")).assign(unused=0.0)
     if preprocessor == "impute":
         frame["town"] = np.where(X[:, 2] > 0, "north", "south")
         frame.loc[::7, "b"] = np.nan
-    changed, labels = frame.copy(), Y.copy()
-    changed.iloc[BOUND, :4] = np.random.default_rng(1).normal(50, 9, (140, 4))
-    labels[BOUND] = "yes"
+    changed, labels = frame.copy(), Y.astype(object)
+    bound = BOUND if kernel == "auto" else ORDER[60:]
+    changed.iloc[bound, :4] = np.random.default_rng(1).normal(50, 9, (len(bound), 4))
+    labels[bound] = "yes"
     if preprocessor == "impute":
-        changed.loc[BOUND, "town"] = "east"
+        changed.loc[bound, "town"] = "east"
 
     def decided(data, y):
-        centre = fit(data, y, method="holdout", preprocessor=preprocessor)
-        vote = fit(data, y, method="gaussian", preprocessor=preprocessor)
-        whitener = vote._classifier.rule.space.whitener
-        return [
-            *centre.decision_function(frame),
-            *whitener.ravel(),
-            vote.certificate_.terms["temperature"],
-        ]
+        settings = {"preprocessor": preprocessor, "kernel": kernel, "class_weight": "balanced"}
+        return fit(data, y, method="holdout", **settings).decision_function(frame)
 
-    assert decided(changed, labels) == decided(frame, Y)
+    expected = decided(frame, Y)
+    assert np.array_equal(decided(changed, labels), expected)
+    labels[bound[::2]] = "a class of the bound part alone"
+    scores = decided(changed, labels)
+    assert np.array_equal((scores[:, 2] - scores[:, 1]) / 2, expected)
+    assert np.all(scores.argmax(axis=1) > 0)
     changed.iloc[PRIOR[0], 0] += 1
-    assert decided(changed, labels) != decided(frame, Y)
+    assert not np.array_equal(decided(changed, Y), expected)
 
 
-@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+@pytest.mark.parametrize("kernel", ["auto", "rbf", "poly"])
 def test_the_container_and_the_labels_spelling_change_nothing(kernel):
+    def unlabelled(certificate):
+        rates = sorted(list(one.values())[1:] for one in certificate.per_class)
+        return dataclasses.replace(certificate, per_class=()), rates
+
     plain = fit(kernel=kernel)
     for rows, labels in [
         (sparse.csc_matrix(X), Y == "yes"),
@@ -119,8 +110,39 @@ def test_the_container_and_the_labels_spelling_change_nothing(kernel):
         (X.tolist(), np.where(Y == "yes", 0.5, 1.5)),
     ]:
         other = fit(rows, labels, kernel=kernel)
-        assert other.certificate_ == plain.certificate_
+        assert unlabelled(other.certificate_) == unlabelled(plain.certificate_)
         assert np.array_equal(other.predict(rows) == labels, plain.predict(X) == Y)
+
+
+@pytest.mark.parametrize("kernel", ["auto", "rbf", "linear", "poly"])
+@pytest.mark.parametrize("method", ["mcmc", "holdout"])
+def test_any_number_of_classes(method, kernel):
+    rows, labels = many_classes()
+    model, (fresh, truth) = (
+        fit(rows, labels, method=method, kernel=kernel),
+        many_classes(3000, seed=1),
+    )
+    assert 1 - model.score(fresh, truth) < model.certificate_.bound < 0.5
+    assert np.array_equal(
+        model.classes_[model.decision_function(fresh).argmax(1)], model.predict(fresh)
+    )
+    numbers = -np.searchsorted(model.classes_, labels)
+    renamed = fit(rows, numbers, method=method, kernel=kernel)
+    assert renamed.certificate_.bound == model.certificate_.bound
+    assert np.array_equal(renamed.predict(rows) == numbers, model.predict(rows) == labels)
+
+
+def test_class_weights_make_the_learner_care_for_a_rare_class():
+    rows, _ = noisy_problem(1200)
+    is_rare = rows[:, 0] + np.random.default_rng(5).standard_normal(1200) > 2.6
+    plain = fit(rows, is_rare).certificate_
+    assert plain.per_class[1].recall < 0.3
+    assert "no better than always guessing" in str(plain)
+    assert "--class-weight balanced" in plain.warnings[0]
+    for weights in ("balanced", {True: 30}):
+        for kernel in ("auto", "linear"):
+            found = fit(rows, is_rare, class_weight=weights, kernel=kernel).certificate_
+            assert min(one.recall_bound for one in found.per_class) > 0.35
 
 
 def test_text_columns_carry_the_signal_and_a_new_level_is_allowed():
@@ -130,11 +152,12 @@ def test_text_columns_carry_the_signal_and_a_new_level_is_allowed():
     assert set(model.predict(frame.assign(town="nowhere"))) <= {"yes", "no"}
 
 
-def test_wide_sparse_data_stay_sparse():
+@pytest.mark.parametrize("kernel", ["auto", "linear"])
+def test_wide_sparse_data_stay_sparse(kernel):
     noise = sparse.random_array((200, 1_000_000), density=1e-5, rng=0)
-    model = fit(sparse.hstack([sparse.csr_array(10 * X[:, :2]), noise]), kernel="linear")
-    assert sparse.issparse(model._classifier.rule.support)
-    assert model._classifier.rule.support.shape[1] < 1000
+    model = fit(sparse.hstack([sparse.csr_array(10 * X[:, :2]), noise]), kernel=kernel)
+    assert model.certificate_.bound < 0.5
+    assert len(pickle.dumps(model)) < 300_000
 
 
 def test_a_transformer_may_take_documents_and_is_seeded():
@@ -153,11 +176,11 @@ def test_a_fresh_seed_is_recorded_and_gives_the_same_result():
     assert fit(random_state=first.seed).certificate_ == first
 
 
-@pytest.mark.parametrize("method", METHOD_NAMES)
+@pytest.mark.parametrize(("method", "kernel"), [*product(METHODS, ["poly"]), ("mcmc", "auto")])
 @pytest.mark.parametrize(
     "case", ["one class in the prior part", "constant", "huge", "tiny outlier"]
 )
-def test_poor_data_still_get_a_finite_bound(method, case):
+def test_poor_data_still_get_a_finite_bound(method, kernel, case):
     rows, labels = X.copy(), Y.copy()
     if case == "one class in the prior part":
         labels[PRIOR] = "no"
@@ -168,8 +191,9 @@ def test_poor_data_still_get_a_finite_bound(method, case):
     else:
         rows *= 1e-300
         rows[BOUND[0]] = 1e300
-    model = fit(rows, labels, method=method, kernel="poly")
-    assert np.mean(model.predict(rows[BOUND]) != labels[BOUND]) <= model.certificate_.bound <= 1
+    model = fit(rows, labels, method=method, kernel=kernel)
+    bound = ORDER[model.certificate_.prior_rows :]
+    assert np.mean(model.predict(rows[bound]) != labels[bound]) <= model.certificate_.bound <= 1
 
 
 def test_copied_rows_make_an_estimate_unless_they_are_real():
@@ -191,6 +215,7 @@ def test_the_certificate_is_frozen_and_reads_as_one_sentence():
     sentence = str(dataclasses.replace(certificate, bound=0.12341, delta=1e-9))
     assert "at least 0.999999999 over" in sentence
     assert "at most 0.1235 " in sentence
+    assert "independent" in sentence
     assert "majority" not in sentence
     assert "no better than always guessing" in str(dataclasses.replace(certificate, bound=0.6))
     assert "vacuous" in str(dataclasses.replace(certificate, bound=1.0))
@@ -207,7 +232,11 @@ def test_progress_is_shown_on_request(capsys):
     ("rows", "labels", "settings", "message"),
     [
         (X, np.full(200, "a"), {}, "only one class"),
-        (X, np.arange(200) % 3, {}, "3 classes"),
+        (X, np.arange(200) % 3, {"method": "gaussian"}, "3 classes.*mcmc or holdout"),
+        (X, X[:, 0], {}, "continuous.*--label"),
+        (X, np.arange(200), {}, "identifier.*--label"),
+        (X, Y, {"class_weight": "even"}, "class_weight"),
+        (X, Y, {"class_weight": {"maybe": 2}}, "'maybe'.*not among the classes"),
         (X, [*Y[:-1].tolist(), np.nan], {}, "missing label, first in row 200"),
         (X, Y[:-1], {}, "200 rows, but y has 199"),
         (np.vstack([X[:-1], [0, np.nan, 0]]), Y, {}, "NaN, first in row 200, column number 2"),

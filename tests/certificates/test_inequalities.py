@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.integrate import quad
 from scipy.stats import binom
 
-from pacsvm.certificates.inequalities import catoni, clopper_pearson, seeger
+from pacsvm.certificates.inequalities import betting, catoni, clopper_pearson, priced_level, seeger
 
 deltas = st.floats(1e-12, 0.99)
 
@@ -42,3 +43,29 @@ def test_seeger_uses_maurers_constant_only_from_eight_rows(count, constant):
 def test_a_weight_that_is_not_finite_is_a_failure(value):
     with pytest.raises(ValueError, match="not finite"):
         catoni(value, 1, 100, 0.05)
+
+
+def is_rejected(losses, risk, level, delta):
+    """The bet against a risk, one step at a time."""
+    wealth, total, squares, variance = 1.0, 0.5, 0.25, 0.25
+    for seen, loss in enumerate(losses, 2):
+        stake = min(1, math.sqrt(2 * math.log(1 / delta) / (len(losses) * variance)))
+        wealth *= 1 - stake * (loss - risk)
+        if wealth >= 1 / level:
+            return True
+        total += loss
+        squares += (loss - total / seen) ** 2
+        variance = squares / seen
+    return False
+
+
+@given(st.lists(st.sampled_from([0, 1]) | st.floats(0, 1), max_size=80), deltas, st.floats(1e-3, 1))
+def test_betting_is_the_least_risk_that_the_slow_bet_rejects(losses, delta, discount):
+    bound = betting(np.array(losses, dtype=float), delta * discount, delta)
+    assert bound == 1 or is_rejected(losses, bound, delta * discount, delta)
+    assert not is_rejected(losses, bound - 1e-8, delta * discount, delta)
+
+
+def test_the_prices_levels_integrate_to_delta():
+    assert quad(lambda price: priced_level(0.05, price), 0, np.inf)[0] == pytest.approx(0.05)
+    assert clopper_pearson(0, 100, priced_level(0.05, math.exp(700))) == 1

@@ -1,4 +1,7 @@
+import io
 import json
+import re
+import shutil
 import zipfile
 
 import numpy as np
@@ -9,8 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from support import SAMPLES, noisy_problem
 
 import pacsvm
-from pacsvm.certificates import METHOD_NAMES
-from pacsvm.core.atomic import write_files
+from pacsvm.certificates.methods import METHODS
 
 X, Y = noisy_problem()
 FRAME = pd.DataFrame(
@@ -21,9 +23,10 @@ FRAME = pd.DataFrame(
     }
 )
 WIDE = sparse.hstack([sparse.csr_array(X), sparse.random_array((200, 9000), density=0.005, rng=0)])
+VERSION_2 = json.loads((SAMPLES / "version2" / "expected.json").read_text())
 
 
-@pytest.mark.parametrize("method", METHOD_NAMES)
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     ("rows", "labels"),
     [(X, Y), (FRAME, Y == "yes"), (WIDE, np.where(Y == "no", 7, -2))],
@@ -43,19 +46,14 @@ def test_a_loaded_classifier_is_exactly_the_certified_one(tmp_path, method, rows
     assert (tmp_path / "classifier.npz").read_bytes() == (tmp_path / "model").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["mcmc", "gaussian", "sparse", "imported"])
-def test_format_version_1_still_opens(name, command):
-    folder = SAMPLES / "version1"
-    expected = json.loads((folder / "expected.json").read_text())[name]
-    classifier = pacsvm.load(folder / name)
-    rows = pacsvm.read_dataset(folder / expected["data"], impute=True).X
-    assert classifier.decision_function(rows) == pytest.approx(expected["decisions"], abs=1e-7)
-    stored = json.loads((folder / name / "certificate.json").read_text())
-    assert classifier.certificate_ == pacsvm.Certificate(**stored)
-    assert (
-        command("predict", folder / name, folder / expected["data"]).out.split()
-        == expected["labels"]
-    )
+@pytest.mark.parametrize("name", sorted(VERSION_2))
+def test_format_version_2_still_opens_and_verifies(name, command):
+    folder, data = SAMPLES / "version2" / name, SAMPLES / "version2" / VERSION_2[name]["data"]
+    assert command("verify", folder, data).status == 0
+    stored = json.loads((folder / "certificate.json").read_text())
+    if (folder / "classifier.npz").exists():
+        assert json.loads(json.dumps(pacsvm.load(folder).certificate_.to_dict())) == stored
+        assert command("predict", folder, data).out.split() == VERSION_2[name]["labels"]
 
 
 def test_what_needs_a_pickle_or_is_unfitted_is_refused(tmp_path):
@@ -76,7 +74,7 @@ def test_a_damaged_pickled_or_newer_file_is_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(ValueError, match="damaged"):
             pacsvm.load(path)
-    for weights, version, message in [([print], 1, "allow_pickle"), ([1.0], 2, "version 2")]:
+    for weights, version, message in [([print], 1, "allow_pickle"), ([1.0], 3, "version 3")]:
         np.savez(path, weights=np.array(weights))
         with zipfile.ZipFile(path, "a") as archive:
             archive.writestr(
@@ -86,10 +84,53 @@ def test_a_damaged_pickled_or_newer_file_is_refused(tmp_path):
             pacsvm.load(path)
 
 
-def test_a_failed_write_leaves_the_old_files(tmp_path):
-    (tmp_path / "first").write_text("old")
-    (tmp_path / "second").mkdir()
-    with pytest.raises(IsADirectoryError):
-        write_files({tmp_path / "first": b"new", tmp_path / "second": b"new"})
-    assert (tmp_path / "first").read_text() == "old"
-    assert len(list(tmp_path.iterdir())) == 2
+def rewritten(source, target, change):
+    """A copy in which ``change`` has edited the JSON text and the arrays."""
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            if name.endswith(".npy"):
+                np.save(buffer := io.BytesIO(), change(name, np.load(io.BytesIO(content))))
+                new.writestr(name, buffer.getvalue())
+            else:
+                new.writestr(name, change(name, content.decode()))
+    return target
+
+
+def on(ending, edit):
+    return lambda name, content: edit(content) if name.endswith(ending) else content
+
+
+@pytest.mark.parametrize("sample", ["version1/mcmc", "version1/gaussian", "version2/mcmc"])
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (on("weights.npy", lambda weights: weights * np.nan), "weights: holds NaN"),
+        (on("weights.npy", lambda weights: weights[:1]), "weights: the shape"),
+        (on("support.npy", lambda rows: rows[:, 1:]), "(support|landmarks): the shape"),
+        (on("centres.npy", lambda centres: centres[:1]), "centres: the shape"),
+        (on("scales.npy", np.zeros_like), "a scale is not positive"),
+        (
+            on("json", lambda text: re.sub('"(rbf|poly|linear|l1|laplace)"', '"cubic"', text)),
+            "'cubic'",
+        ),
+        (on("json", lambda text: text.replace('"classes"', '"labels"')), "classes"),
+    ],
+)
+def test_loading_validates_the_content(sample, change, message, tmp_path):
+    path = rewritten(SAMPLES / sample / "classifier.npz", tmp_path / "changed.npz", change)
+    with pytest.raises(ValueError, match=f"(?s)damaged.*{message}"):
+        pacsvm.load(path)
+
+
+def test_an_edited_bound_does_not_load_in_silence(tmp_path):
+    def lowered(text):
+        return re.sub(r'"bound": [\d.]+', '"bound": 0.01', text)
+
+    folder = shutil.copytree(SAMPLES / "version2" / "mcmc", tmp_path / "copy")
+    for change in (on("json", lowered), on("weights.npy", np.negative)):
+        with pytest.raises(ValueError, match="was edited"):
+            pacsvm.load(rewritten(folder / "classifier.npz", tmp_path / "changed.npz", change))
+    (folder / "certificate.json").write_text(lowered((folder / "certificate.json").read_text()))
+    with pytest.warns(UserWarning, match="not this classifier's certificate"):
+        assert pacsvm.load(folder).certificate_.bound > 0.01

@@ -1,18 +1,35 @@
+import pickle
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.special import ndtr
 from scipy.stats import beta
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    TunedThresholdClassifierCV,
+)
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer, StandardScaler, minmax_scale, scale
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    Normalizer,
+    StandardScaler,
+    minmax_scale,
+    scale,
+)
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
-from support import noisy_problem
+from support import many_classes, noisy_problem
 
-from pacsvm import CertifiedSVC, certify, kl_inverse
+from pacsvm import CertifiedSVC, certify, kl_inverse, load, save
 
 X, Y = noisy_problem()
 FRESH = noisy_problem(300, seed=1)
@@ -88,17 +105,40 @@ def test_sparse_named_weighted_and_searched_models_agree():
         ),
         (SVC(gamma=0.3), scale(X), 1, "same range or spread"),
         (SVC(gamma=0.3), minmax_scale(X, (-1, 1)), 1, "svm-scale"),
+        (SVC(gamma=0.3), minmax_scale(X, (-3, 7)), 1, "svm-scale"),
+        (SVC(gamma=1 / (3 * X.var())), X, 1, 'gamma="scale"'),
+        *(
+            (make_pipeline(FunctionTransformer(*how), SVC(gamma=0.3)), X, 1, "FunctionTransformer")
+            for how in ([lambda rows: rows - X.mean()], [partial(np.add, X.mean())])
+        ),
+        (
+            make_pipeline(FunctionTransformer(np.clip, kw_args={"max": X.std()}), SVC(gamma=0.3)),
+            X,
+            1,
+            "FunctionTransformer",
+        ),
     ],
 )
 def test_a_kernel_that_may_depend_on_the_rows_gives_an_estimate(model, rows, choices, reason):
     certificate = certify(model.fit(rows, Y), rows, Y, unseen=False, kernel_choices=choices)
     assert certificate.kind == "estimate"
     assert reason in certificate.warnings[0]
+    assert choices is None or "unseen rows" in certificate.warnings[0]
 
 
-def test_a_gamma_computed_by_hand_from_the_rows_is_pointed_out():
-    certificate = certify(svm(gamma=1 / (3 * X.var())), X, Y, unseen=False, kernel_choices=1)
-    assert 'gamma="scale"' in certificate.warnings[0]
+@pytest.mark.parametrize("function", [np.tanh, lambda rows: np.abs(rows) + rows])
+def test_a_fixed_function_is_no_doubt(function):
+    model = make_pipeline(FunctionTransformer(function), SVC(gamma=0.3)).fit(X, Y)
+    assert certify(model, X, Y, unseen=False, kernel_choices=1).kind == "certificate"
+
+
+def test_a_search_over_whole_estimators_counts_each_kernel_as_it_was_built():
+    grid = {"svc": [SVC(kernel="linear"), SVC()], "svc__gamma": [50, 60, 70, 80], "svc__C": [1, 2]}
+    search = GridSearchCV(make_pipeline(SVC()), grid, cv=2).fit(X, Y)
+    assert search.best_estimator_[-1].kernel == "linear"
+    with pytest.raises(ValueError, match="the search tried 5"):
+        certify(search, X, Y, unseen=False, kernel_choices=4)
+    assert certify(search, X, Y, unseen=False, kernel_choices=5).kind == "certificate"
 
 
 @pytest.mark.parametrize("model", [SVC(), make_pipeline(StandardScaler(), SVC())])
@@ -109,11 +149,65 @@ def test_training_rows_cannot_pass_as_unseen(model, leaked):
         certify(model.fit(X, Y), rows, labels, unseen=True)
 
 
-def test_a_certified_models_own_rows_cannot_pass_as_unseen():
-    model = CertifiedSVC(random_state=0).fit(X, Y)
-    assert certify(model, *FRESH, unseen=True).bound < 0.3
-    with pytest.raises(ValueError, match="not unseen"):
+@pytest.mark.parametrize(
+    "model",
+    [
+        FixedThresholdClassifier(SVC(), threshold=0.1),
+        TunedThresholdClassifierCV(SVC(), cv=2),
+        CalibratedClassifierCV(make_pipeline(StandardScaler(), SVC()), cv=2),
+        CalibratedClassifierCV(FrozenEstimator(svm())),
+        OneVsRestClassifier(SVC()),
+        BaggingClassifier(SVC(), 3, max_features=2, random_state=0),
+        SVC(kernel=rbf_kernel),
+        KNeighborsClassifier(),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_training_rows_are_found_inside_any_wrapper(model):
+    model.fit(X, Y)
+    assert certify(model, *FRESH, unseen=True).warnings == ()
+    with pytest.raises(ValueError, match=r"not unseen.*new rows"):
         certify(model, X, Y, unseen=True)
+    assert pickle.dumps(model)  # nothing that watched it is left behind
+
+
+@pytest.mark.parametrize("holder", ["alone", "pipeline", "loaded", "transformer"])
+def test_a_certified_models_own_rows_cannot_pass_as_unseen(holder, tmp_path):
+    model = CertifiedSVC(
+        random_state=0, preprocessor=Normalizer() if holder == "transformer" else None
+    )
+    model = (make_pipeline(StandardScaler(), model) if holder == "pipeline" else model).fit(X, Y)
+    if holder == "loaded":
+        save(model, tmp_path)
+        model = load(tmp_path)
+    assert certify(model, *FRESH, unseen=True).bound < 0.3
+    for rows, labels in [
+        (X, Y),
+        (X[::-1], Y[::-1]),
+        (X[1:], Y[1:]),
+        (X.round(1), Y),
+        (X[:70], Y[:70]),
+    ]:
+        with pytest.raises(ValueError, match="not unseen"):
+            certify(model, rows, labels, unseen=True)
+
+
+@pytest.mark.parametrize("features", [2, 3, 30])
+def test_honest_rows_pass_as_unseen(features):
+    for seed in range(15):
+        rows, labels = noisy_problem(40 * (2 + seed), features, seed)
+        rows = np.exp(rows).round(seed % 4)
+        model = SVC().fit(rows[::2], labels[::2])
+        assert certify(model, rows[1::2], labels[1::2], unseen=True).method == "holdout"
+
+
+def test_a_model_with_many_classes_some_of_which_the_rows_lack():
+    model, (rows, labels) = RandomForestClassifier(5).fit(*many_classes()), many_classes(seed=1)
+    rows, labels = rows[labels != "b"], labels[labels != "b"]
+    certificate = certify(model, rows, labels, unseen=True)
+    assert certificate.terms["errors"] == np.sum(model.predict(rows) != labels)
+    lacking = certificate.per_class[1]
+    assert (lacking.label, lacking.rows, lacking.recall, lacking.recall_bound) == ("b", 0, None, 0)
 
 
 def test_natural_repeats_can_pass_as_unseen():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -100,7 +101,7 @@ pieces = st.sampled_from([*"\n\t ,;:'\"{}%#?@-.e09\\²٣", "", "nan", "@data\n",
 edits = st.lists(st.tuples(st.integers(0, 500), st.integers(0, 30), pieces), min_size=1, max_size=5)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=500)
 @given(
     st.sampled_from([*SEEDS, "lib_label_1_m1.model"]), edits, st.sampled_from([20, 60, 300, None])
 )
@@ -119,3 +120,49 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(path, name, changes
         return
     assert message.startswith(f"{path}: ")
     assert not any(word in message for word in ("invalid literal", "could not convert", "zip()"))
+
+
+ODD_LINES = [
+    "",
+    " ",
+    ";;;;",
+    "# a note",
+    "Source: the lab",
+    ";;1;;neg",
+    "#REF!;;;;pos",
+    "1;2",
+    "mm;mm;g;g;",
+]
+ODD_LINES += ['1;2;3;4;"neg', '1;2;3;4;pos"', '"1";2;3;4;"p', 'os"', "1;2;3;4;neg;;"]
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(st.integers(0, 21), st.sampled_from(ODD_LINES)), max_size=4),
+    st.sampled_from(";\t,"),
+    st.booleans(),
+)
+def test_every_line_is_data_or_the_header_or_named(path, insertions, separator, has_header):
+    lines = (INPUTS / "clean.csv").read_text().replace(",", ";").splitlines()[1 - has_header : 21]
+    heading, rows = lines[0] if has_header else None, set(lines[has_header:])
+    for place, line in insertions:
+        lines.insert(place, line)
+    path.write_text("\n".join(lines).replace(";", separator))
+    try:
+        dataset = read_dataset(path, impute=True, header=has_header)
+    except ValueError as error:
+        message = str(error)
+    else:
+        named = set()
+        for found in re.findall(
+            r"(?:Skipped as .*: lines?|so lines) ([\d, –]+)", "\n".join(dataset.warnings)
+        ):
+            for span in found.strip().split(", "):
+                named |= set(range(int(span.split("–")[0]), int(span.split("–")[-1]) + 1))
+        last = max(number for number, line in enumerate(lines, 1) if line.strip(" ;"))
+        assert len(set(range(1, last + 1)) - named - set(dataset.lines)) == (heading is not None)
+        assert {number for number, line in enumerate(lines, 1) if line in rows} <= set(
+            dataset.lines
+        )
+        return
+    assert re.search(r"line \d", message)

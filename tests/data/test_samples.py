@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from support import INPUTS
+from support import INPUTS, QUICK
 
 import pacsvm
 
@@ -14,11 +14,23 @@ CASES = list(csv.DictReader((INPUTS / "expected.tsv").read_text().splitlines(), 
 CLEAN = pd.read_csv(INPUTS / "clean.csv")
 
 
+@pytest.fixture(scope="module")
+def clean():
+    model = pacsvm.CertifiedSVC(kernel="linear", random_state=1)
+    return model.fit(CLEAN.drop(columns="label"), CLEAN.label).certificate_
+
+
+def unspelt(record):
+    """Without what depends on the names of the classes and the columns."""
+    rates = sorted(list(one.values())[1:] for one in record["per_class"])
+    return record | {"per_class": rates, "classifier_hash": None}
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_sample(case, command, tmp_path):
+def test_sample(case, command, tmp_path, clean):
     path, is_model = INPUTS / case["file"], case["file"].endswith(".model")
     data = INPUTS / case["data"] if is_model else path
-    options = ["--model", path, "--trained-on", "--out", tmp_path] if is_model else ["--seed", 1]
+    options = ["--model", path, "--trained-on", "--out", tmp_path] if is_model else QUICK
     done = command("certify", data, *options, "--json")
 
     if case["expected"] == "refuse":
@@ -37,5 +49,4 @@ def test_sample(case, command, tmp_path):
         expected = pd.read_csv(INPUTS / "decision.csv").reference
         assert np.allclose(sign * classifier.decision_function(dataset.X), expected, atol=2e-3)
     elif case["expected"] == "same":
-        clean = pacsvm.CertifiedSVC(random_state=1).fit(CLEAN.drop(columns="label"), CLEAN.label)
-        assert json.loads(done.out) == json.loads(json.dumps(clean.certificate_.to_dict()))
+        assert unspelt(json.loads(done.out)) == unspelt(json.loads(json.dumps(clean.to_dict())))

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from sklearn.datasets import dump_svmlight_file
-from support import needs, noisy_problem, run
+from support import many_classes, needs, noisy_problem, run
 
 pytestmark = needs("svm-train")
 
@@ -60,3 +60,32 @@ def test_the_kind_follows_what_the_model_saw(folder, command):
     (folder / "scaled").write_text(run(["svm-scale", "train"], folder).stdout)
     run(["svm-train", "-q", "scaled", "model"], folder)
     assert certify("scaled", "--trained-on", "--kernel-choices", 1) == "estimate"
+
+
+@pytest.mark.parametrize("kind", ["five classes", "a timestamp", "no index 0 in the test file"])
+def test_other_models_agree_with_svm_predict(folder, command, kind):
+    for seed, name in enumerate(["train", "test"]):
+        X, y = many_classes(classes=5 if kind == "five classes" else 2, seed=seed)
+        odd = np.arange(len(y)) % 7 == 0
+        extra = {"a timestamp": 1.7e9 * odd, "no index 0 in the test file": odd * (name == "train")}
+        rows, labels = np.column_stack([extra.get(kind, X[:, 0] ** 2), X]), -y.view(np.int32)
+        dump_svmlight_file(rows, labels, name, zero_based=kind.startswith("no index"))
+    run(["svm-train", "-q", "train", "model"], folder)
+    run(["svm-predict", "test", "model", "answers"], folder)
+    answers = (folder / "answers").read_text().split()
+    done = command("certify", "test", "--model", "model", "--unseen", "--json", "--out", "out")
+    assert json.loads(done.out)["terms"] == {"errors": np.sum(labels.astype(str) != answers)}
+    assert command("predict", "out", "test").out.split() == answers
+    assert command("verify", "out", "test").status == 0
+
+
+@pytest.mark.parametrize("zero_based", [True, False])
+def test_a_table_that_is_one_column_wider_is_not_shifted(folder, command, zero_based):
+    X, y = noisy_problem()
+    dump_svmlight_file(X, y == "yes", "train", zero_based=zero_based)
+    run(["svm-train", "-q", "train", "model"], folder)
+    X, y = noisy_problem(features=4, seed=1)
+    X[9:, 3] *= not zero_based
+    np.savetxt("wide.csv", np.column_stack([X, y == "yes"]), delimiter=",")
+    assert "index 0 or 1" in command("certify", "wide.csv", "--model", "model", "--unseen").err
+    assert command("certify", "wide.csv", "--model", "model", "--unseen", "--drop", 4).status == 0

@@ -110,7 +110,13 @@ NEEDS_AN_OPTION = [
     ),
     (with_column([1.5, None, 2.5] * 40), "line 3 .*'extra'.*--impute", {"impute": True}),
     (with_column(["a", "b"] * 60).replace("extra", "class"), "--label", {"label": "label"}),
-    (TEXT.replace("pos", "maybe", 9), "3 classes.*--positive", {"positive": "pos"}),
+    (
+        FRAME.assign(age=18 + np.arange(120) % 50)
+        .rename(columns={"label": "kind"})
+        .to_csv(index=False),
+        "'age'.*measurement.*--label",
+        {"label": "kind", "drop": "age"},
+    ),
     ("400,410,420,430,kind\n" + BODY, "line 1 .*--header", {"header": True}),
     ("Results, 2026\n" + BODY, "line 1 .*--no-header", {"header": False}),
     (workbook(a=CELLS, b=CELLS), "--sheet", {"sheet": "b"}),
@@ -194,3 +200,50 @@ def test_a_wide_sparse_arff_stays_sparse(read):
     dataset = read(f"@relation r\n{header}@attribute class {{a,b}}\n@data\n{rows}")
     assert (dataset.X.shape, dataset.X.nnz, dataset.X[3, 21]) == ((40, 5000), 40, 2.5)
     assert dataset.y.tolist() == ["a", "b"] * 20
+
+
+def test_positive_sets_one_class_against_the_rest(read):
+    text = TEXT.replace("pos", "maybe", 9)
+    assert set(read(text).y) == {"maybe", "neg", "pos"}
+    assert set(read(text, positive="POS").y) == {"pos", "not pos"}
+
+
+def test_a_rare_class_is_named_with_its_line(read):
+    assert "'poss' (line 3)" in " ".join(read(TEXT.replace("pos", "poss", 1)).warnings)
+
+
+def test_classes_that_look_like_a_measurement_can_be_stated(read):
+    text = FRAME.assign(label=100 + 7 * (np.arange(120) % 30)).to_csv(index=False)
+    with pytest.raises(ValueError, match=r"--label.*--categorical"):
+        read(text)
+    assert len(set(read(text, categorical="label").y)) == 30
+
+
+def test_parquet_keeps_types_and_leaves_out_the_index(read):
+    frame = FRAME.assign(ward=pd.Categorical([1.5, 2.5] * 60), flag=[True, False] * 60)
+    dataset = read(frame.set_index(np.arange(120)[::-1] ** 2).to_parquet(), "data")
+    assert np.array_equal(dataset.X.iloc[:, :4], FRAME.drop(columns="label"))
+    assert dataset.X.iloc[0, 4:].tolist() == [1.5, "True"]
+    assert dataset.y.tolist() == FRAME.label.tolist()
+
+
+@pytest.mark.parametrize(
+    ("limit", "content"),
+    [
+        ("cells", TEXT),
+        ("cells", TEXT.encode("utf-16")),
+        ("cells", TEXT.replace(",", "  ")),
+        ("cells", (INPUTS / "svm_plain.libsvm").read_text()),
+        ("cells", (INPUTS / "arff_sparse.arff").read_text()),
+        ("cells", workbook(a=CELLS)),
+        ("cells", FRAME.to_parquet()),
+        ("lines", TEXT.replace("\n", "\r")),
+    ],
+    ids=range(8),
+)
+def test_a_limit_is_checked_before_the_file_is_parsed(read, monkeypatch, limit, content):
+    monkeypatch.setitem(limits.LIMITS, limit, 100)
+    monkeypatch.setattr("pacsvm.data.sources.decode", None)
+    monkeypatch.setattr("pacsvm.data.formats.workbook._rows", None)
+    with pytest.raises(ValueError, match=f"limit of 100 {limit}"):
+        read(content, "data")

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from pacsvm.models.kernels import Kernel
-from pacsvm.models.svm import count_errors
 
 
 @pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
@@ -20,10 +22,24 @@ def test_kernels_agree_with_scikit_learn(name, settings, container):
     assert np.allclose(kernel.diagonal(container(rows)), np.diag(expected))
 
 
-def test_rbf_stays_accurate_far_from_the_origin():
-    rows = np.array([[1e9], [1e9 + 1]])
-    assert Kernel("rbf").matrix(rows, rows)[0, 1] == pytest.approx(np.exp(-1))
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("share", [0.05, 0.5, 1])
+def test_rbf_stays_accurate_beside_a_timestamp(container, share):
+    rng = np.random.default_rng(0)
+    rows = rng.standard_normal((200, 3))
+    rows[:, 0] = (1.7e9 + rng.integers(3, size=200)) * (rng.random(200) < share)
+    found = Kernel("rbf").matrix(container(rows), container(rows))
+    assert np.allclose(found, np.exp(-cdist(rows, rows, "sqeuclidean")), rtol=0, atol=1e-9)
 
 
-def test_zero_and_nan_margins_are_errors():
-    assert count_errors(np.array([1e-300, 0.0, np.nan, -1.0])) == 3
+@given(st.integers(1, 600), st.integers(1, 9), st.floats(1e-3, 50), st.integers(0, 99))
+@pytest.mark.parametrize(
+    ("name", "metric"), [("rbf", "sqeuclidean"), ("laplace", "euclidean"), ("l1", "cityblock")]
+)
+def test_the_compiled_kernels_agree_with_the_obvious_ones(name, metric, count, width, gamma, seed):
+    centres = np.random.default_rng(seed).standard_normal((count, width))
+    rows, kernel = np.vstack([centres[:3], centres[:3] + 0.5]), Kernel(name, gamma)
+    expected = np.exp(-gamma * cdist(rows, centres, metric))
+    assert np.allclose(
+        kernel.quickly_of(kernel.measure(centres)(rows)), expected, rtol=0, atol=1e-10
+    )

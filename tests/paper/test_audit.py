@@ -4,7 +4,16 @@ from dataclasses import replace
 import pytest
 from support import ROOT, paper_model
 
-from pacsvm.paper.audit import AGREES, DIFFERS, IMPOSSIBLE, INPUT, Case, audit
+from pacsvm.paper.audit import (
+    AGREES,
+    DIFFERS,
+    IMPOSSIBLE,
+    INPUT,
+    UNDECIDED,
+    PrintedCase,
+    audit,
+    compare_variances,
+)
 from pacsvm.paper.estimates import TableRow
 
 
@@ -15,7 +24,9 @@ def case():
         method: TableRow(method, 0.7128, 1e-5, 0.39, 0.397, 3e-7, 0.96, 1e-8) for method in "BCDE"
     }
     rows["A"] = TableRow("A", kl=1.41**2 / 2, qd_paper=0.95147)
-    return Case(printed, paper_model("dataset2"), dict(sorted(rows.items())), None, 10, True)
+    return PrintedCase(
+        printed, paper_model("dataset2"), dict(sorted(rows.items())), None, 50**3, 10, True
+    )
 
 
 def verdicts(case):
@@ -42,3 +53,21 @@ def test_verdicts_follow_the_regenerated_numbers(case):
     rows = {**case.rows, "E": replace(case.rows["E"], kl=0.786)}
     assert verdicts(replace(case, rows=rows))["E: KL"] == AGREES
     assert verdicts(replace(case, model=paper_model("dataset1")))["row 1"] == DIFFERS
+
+
+@pytest.mark.parametrize(
+    ("ratio", "runs", "verdict"),
+    [(2, 10, AGREES), (15, 10, DIFFERS), (1 / 15, 10, DIFFERS), (1 / 15, 2, UNDECIDED)],
+)
+def test_a_variance_agrees_only_if_a_test_allows_it(ratio, runs, verdict):
+    assert compare_variances(1e-5, ratio * 1e-5, runs)[0] == verdict
+
+
+def test_sampled_cells_have_their_uncertainty_and_any_flag(case):
+    rows = {**case.rows, "C": replace(case.rows["C"], note="the chain has not mixed")}
+    cells = {cell.name: cell for cell in audit(replace(case, rows=rows))}
+    assert cells["B: KL"].regenerated == "0.71280 ± 1.0e-03"
+    assert cells["B: KL variance"].regenerated == "1.00e-05 (4.7e-06 to 3.3e-05)"
+    assert [name for name, cell in cells.items() if "†" in cell.regenerated] == [
+        name for name in cells if name.startswith("C")
+    ]

@@ -8,7 +8,7 @@ from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import sampled_kl, sampled_row
 from pacsvm.paper.samplers import SAMPLERS
-from pacsvm.paper.side_experiments import gather_evidence
+from pacsvm.paper.side_experiments import run_side_experiments
 from pacsvm.paper.traditional import traditional_row
 
 
@@ -51,7 +51,7 @@ def test_method_a(name, mu, expected, best):
 def test_sampled_methods(name, methods, expected):
     model, rng = paper_model(name), np.random.default_rng(0)
     for method in methods:
-        runs = [(SAMPLERS[method](model, 50**3, 0.0, rng), None) for _ in range(10)]
+        runs = [(SAMPLERS[method].draw(model, 50**3, 0.0, rng), None) for _ in range(10)]
         row = sampled_row(method, model, runs, 0.05)
         variances = np.array([row.kl_var, row.qd_paper_var, row.qd_paper_var, row.qd_theorem_var])
         found = np.array([row.kl, row.qs, row.qd_paper, row.qd_theorem])
@@ -63,11 +63,11 @@ def test_sampled_methods(name, methods, expected):
 )
 def test_the_refined_chains_kl(name, estimated, true):
     model, rng = paper_model(name), np.random.default_rng(0)
-    draws = SAMPLERS["E"](model, 50**3, 0.0, rng)
+    draws = SAMPLERS["E"].draw(model, 50**3, 0.0, rng)
     assert sampled_kl(draws, kde_logpdf(draws)) == pytest.approx(estimated, abs=0.02)
-    evidence = gather_evidence(model, 50_000, rng)
-    assert evidence.true_kl == pytest.approx(true, abs=4 * evidence.true_kl_error + 1e-3)
-    assert evidence.walk_distances[-1] > 50
+    experiments = run_side_experiments(model, 50_000, 4, rng)
+    assert experiments.exact_kls.mean() == pytest.approx(true, abs=2e-3)
+    assert experiments.walk_distances[-1] > 50
 
 
 def test_diagnostics_tell_good_chains_from_bad():
@@ -75,6 +75,9 @@ def test_diagnostics_tell_good_chains_from_bad():
     good = diagnose("data", "C", runs)
     assert (good.acceptance_rate, good.ess, good.rhat) == pytest.approx((1, 160_000, 1), rel=0.1)
     assert good.rhat < 1.01
+    assert not good.flag
     sticky = diagnose("data", "C", [np.repeat(run[:10_000], 4, axis=0) for run in runs])
     assert (sticky.acceptance_rate, sticky.ess) == pytest.approx((0.25, 40_000), rel=0.1)
-    assert diagnose("data", "C", [runs[0] + [0, 3], *runs[1:]]).rhat > 1.3
+    apart = diagnose("data", "C", [runs[0] + [0, 3], *runs[1:]])
+    assert apart.rhat > 1.3
+    assert "has not mixed" in apart.flag

@@ -1,11 +1,12 @@
 """One harness holds every sampler to its stationary law."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from support import paper_model
 
-from pacsvm.paper import samplers
-from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.samplers import SAMPLERS, refined
 
 MODEL = paper_model("dataset2")
 
@@ -16,9 +17,6 @@ def accuracy(draws):
 
 def flat(draws):
     return np.ones(len(draws))
-
-
-TILTS = {"B": flat, "C": flat, "D": accuracy, "E": accuracy}  # each law is tilt × N(α, I)
 
 
 def statistics(draws):
@@ -38,21 +36,33 @@ def largest_z_score(draws, tilt):
     return np.max(np.abs(found.mean(axis=0) - expected.mean(axis=0)) / error)
 
 
-@pytest.mark.parametrize("rho", [0.0, 0.7, -0.4])
-@pytest.mark.parametrize("method", SAMPLERS)
+@pytest.mark.parametrize(
+    ("method", "rho"),
+    [(m, rho) for m, sampler in SAMPLERS.items() for rho in [0.0, *[0.7, -0.4] * sampler.uses_rho]],
+)
 def test_sampler_has_its_stationary_law(method, rho):
-    draws = SAMPLERS[method](MODEL, 80_000, rho, np.random.default_rng(0))
+    draws = SAMPLERS[method].draw(MODEL, 80_000, rho, np.random.default_rng(0))
     assert draws.shape == (80_000, 4)
-    assert largest_z_score(draws, TILTS[method]) < 4.5
+    assert largest_z_score(draws, partial(SAMPLERS[method].tilt, MODEL)) < 4.5
+    assert np.array_equal(MODEL.accuracy(draws), accuracy(draws))
 
 
 @pytest.mark.parametrize(("method", "wrong_tilt"), [("C", accuracy), ("D", flat)])
 def test_the_harness_notices_a_wrong_law(method, wrong_tilt):
-    draws = SAMPLERS[method](MODEL, 80_000, 0.0, np.random.default_rng(0))
+    draws = SAMPLERS[method].draw(MODEL, 80_000, 0.0, np.random.default_rng(0))
     assert largest_z_score(draws, wrong_tilt) > 8
 
 
 def test_the_shortcut_at_rho_zero_is_the_same_chain():
     rng = np.random.default_rng(3)
-    slow = samplers.accuracy_chain(MODEL, 0.0, rng.standard_normal((5000, 4)), rng.random(5000))
-    assert np.array_equal(samplers.refined(MODEL, 5000, 0.0, np.random.default_rng(3)), slow)
+    noise = rng.standard_normal((5000, 4))
+    slow = refined.accuracy_chain(MODEL, 0.0, noise, rng.random(5000), MODEL.weights)
+    assert np.array_equal(refined.draw(MODEL, 5000, 0.0, np.random.default_rng(3)), slow)
+
+
+@pytest.mark.parametrize(("method", "rho"), [("C", 0.0), ("D", 0.0), ("D", 0.9)])
+def test_a_chain_that_goes_on_in_short_pieces_keeps_its_law(method, rho):
+    sampler, rng, pieces = SAMPLERS[method], np.random.default_rng(0), [MODEL.weights[None]]
+    for _ in range(8000):
+        pieces.append(sampler.draw(MODEL, 3, rho, rng, pieces[-1][-1]))
+    assert largest_z_score(np.vstack(pieces[1:]), partial(sampler.tilt, MODEL)) < 4.5

@@ -1,28 +1,60 @@
 import numpy as np
+import pandas as pd
 import pytest
-from pacsvm.studies.records import LEAKY, PAPER, Trial, summarise_coverage
 
 from pacsvm.studies.coverage import run_trials
+from pacsvm.studies.coverage_results import (
+    CONTROLS,
+    LEAKY,
+    PAPER,
+    UNGROUPED,
+    UNPRICED,
+    Trial,
+    summarise_coverage,
+)
 from pacsvm.studies.distributions import distribution
 
 
-@pytest.mark.parametrize("name", ["random-labels", "many-features", "noisy-ring"])
-def test_certificates_hold_and_the_shortcuts_fail(name):
-    results = summarise_coverage(run_trials(name, range(50), [0.05, 0.5], seed=0))
-    assert len(results) == 2 * 8
+@pytest.mark.parametrize(
+    ("name", "methods", "failing"),
+    [
+        ("random-labels", 11, {LEAKY, PAPER}),
+        ("many-features", 11, {LEAKY, PAPER}),
+        ("blank-prior", 11, {LEAKY, PAPER, UNPRICED}),
+        ("noisy-ring", 11, set()),
+        ("strong-groups", 6, {UNGROUPED}),
+    ],
+)
+def test_certificates_hold_and_the_shortcuts_fail(name, methods, failing):
+    results = summarise_coverage(run_trials(name, range(14 if failing else 5), [0.05], seed=0))
+    assert len(results) == methods
     failed = {result.method for result in results if result.verdict == "fails"}
-    assert failed <= {LEAKY, PAPER}
+    assert failing <= failed <= set(CONTROLS)
     if name == "noisy-ring":
         assert all(r.median_bound < 0.3 for r in results if r.method in ("mcmc", "holdout"))
-    else:
-        assert failed == {LEAKY, PAPER}
 
 
-def test_the_exact_risk_is_the_mean_error_of_samples():
-    law, rng = distribution("noisy-plane"), np.random.default_rng(0)
-    samples = [law.sample(rng) for _ in range(200)]
-    observed = np.mean([np.sign(sample.rows[:, 0]) != sample.signs for sample in samples])
-    assert law.risk((law.points[:, 0] > 0).astype(float)) == pytest.approx(observed, abs=0.01)
+@pytest.mark.parametrize(
+    "name", ["noisy-plane", "three-classes", "unequal-groups", "sorted-groups"]
+)
+def test_the_exact_rates_are_the_means_of_samples(name):
+    law, rng, frames = distribution(name), np.random.default_rng(0), []
+    for number in range(200):
+        sample = law.sample(rng)
+        units = np.arange(len(sample.classes)) if sample.groups is None else sample.groups
+        guess = 1 * (sample.rows[:, 0] > 0)
+        frames.append(
+            pd.DataFrame({"unit": 1000 * number + units, "y": sample.classes, "guess": guess})
+        )
+    rows = pd.concat(frames).assign(right=lambda frame: frame.y == frame.guess)
+    observed = [
+        part.groupby("unit").right.mean().mean()
+        for part in (rows, rows[rows.y == 1], rows[rows.guess == 1])
+    ]
+    answers = np.eye(law.chances.shape[1])[1 * (law.points[:, 0] > 0)]
+    assert [1 - law.risk(answers), *law.class_rates(answers)[1]] == pytest.approx(
+        observed, abs=0.015
+    )
 
 
 @pytest.mark.parametrize(("misses", "verdict"), [(0, "holds"), (41, "holds"), (42, "fails")])

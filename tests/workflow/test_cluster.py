@@ -5,12 +5,13 @@ import subprocess
 import time
 
 import pytest
-from support import INPUTS, ROOT, SMALL, run, snakemake, snakemake_command, tables
+from support import INPUTS, ROOT, SMALL, STUDIES, run, snakemake, snakemake_command, tables
 
 pytestmark = pytest.mark.cluster
 # The test cluster keeps no accounts, and should not idle between polls.
 SITE = [
     *["--profile", str(ROOT / "workflow" / "profiles" / "slurm")],
+    *["--default-resources", "slurm_partition=only"],
     *["--slurm-status-command", "squeue", "--slurm-no-account"],
     *["--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"],
 ]
@@ -28,20 +29,29 @@ def test_the_papers_ten_runs_take_few_jobs_and_equal_the_local_tables(tmp_path):
     assert tables(tmp_path / "slurm") == tables(tmp_path / "local")
 
 
-def test_the_other_studies_equal_their_local_tables(tmp_path):
+def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(tmp_path):
     config = {
-        "coverage": {"trials": 2},
+        "coverage": {"trials": 1, "deltas": [0.05]},
         "comparison": {"splits": 1, "datasets": ["breast-cancer"]},
+        "sensitivity": STUDIES["sensitivity"],
         "certificates": [str(INPUTS / "csv my data_v1.2.csv")],
     }
     snakemake(tmp_path / "local", config, *config)
-    run(snakemake_command(tmp_path / "slurm", config, *config, *SITE), tmp_path / "slurm")
+    folder, bad = tmp_path / "slurm", str(INPUTS / "csv_ragged.csv")
+    with_bad = config | {"certificates": [*config["certificates"], bad]}
+    failed = run(
+        snakemake_command(folder, with_bad, *config, *SITE, "--retries", "0"), folder, False
+    )
+    assert failed.returncode != 0
+    assert len(list(folder.glob("results/certificates/*/certificate.json"))) == 1
+    run(snakemake_command(folder, config, *config, *SITE), folder)
     for study in config:
-        assert tables(tmp_path / "slurm", study) == tables(tmp_path / "local", study)
+        assert tables(folder, study) == tables(tmp_path / "local", study)
 
 
 def test_a_job_cancelled_in_mid_run_is_retried(tmp_path):
     config = SMALL | {"datasets": {"my blobs_v1.2": {"generator": "blobs", "size": 8}}}
+    config["select"] = ["my blobs_v1.2"]
     snakemake(tmp_path / "local", config)
     folder, log = tmp_path / "slurm", tmp_path / "output.txt"
     command = snakemake_command(folder, config, *SITE)

@@ -4,7 +4,7 @@ import pytest
 import yaml
 from support import DEFAULTS, ROOT
 
-from pacsvm.pipeline.config import parse_config
+from pacsvm.pipeline.config import load_config, parse_config
 
 
 def parse(text):
@@ -29,6 +29,12 @@ def test_exponents_are_numbers():
         ("certificates: ['a{b}.csv']", "braces"),
         ("certificates: [a.csv, old/a.tsv.gz]", "'a' is taken"),
         ("certificates: [{file: a.csv, lable: y}]", "certificates.0.lable: unknown key; did you"),
+        ("certificates: [Café.csv, Cafe\u0301.tsv]", "is taken"),
+        ("certificates: [{file: a.csv, unseen: true}]", "--unseen needs --model"),
+        ("draws: 1e12", "draws: should be less than or equal to 20000000"),
+        ("runs: 125000", "runs: should be less than or equal to 1000"),
+        ("datasets: {a: {generator: blobs, size: 1e11}}", "datasets.a.size: should be less"),
+        ("datasets: {a: {file: a.csv, group: g}}", "only to entries under certificates"),
         ("select: [other]", "'other' is not defined"),
         ("datasets: {a: {generator: blobs}}", "datasets.a: give either"),
         ("datasets: {a: {generator: blobs, size: 9, sed: 1}}", "datasets.a.sed: unknown key"),
@@ -40,6 +46,35 @@ def test_exponents_are_numbers():
 def test_a_bad_key_or_value_is_named(text, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         parse(text)
+
+
+def test_names_in_any_script_keep_their_own_folders():
+    names = ["काम", "कीम", "น้ำท่วม", "Cafe\u0301"]
+    config = parse_config(
+        DEFAULTS
+        | {
+            "certificates": [f"{name}.csv" for name in names],
+            "select": names,
+            "datasets": DEFAULTS["datasets"] | {name: {"file": "a"} for name in names},
+        }
+    )
+    assert [entry.folder for entry in config.certificates] == config.selected == names
+
+
+def test_yaml_does_not_change_a_name_or_a_class(tmp_path):
+    text = """
+    datasets: {2.10: {file: a.csv, positive: no}}
+    select: [2.10]
+    seed: 010
+    certificates:
+      - &first {file: a.csv, positive: 010, label: 2.10, drop: [1_0, 2026-01-01], impute: yes}
+      - {<<: *first, name: 1e3}
+    """
+    (tmp_path / "mine.yaml").write_text(text)
+    config = load_config(ROOT / "config.yaml", yaml.safe_load(text), [tmp_path / "mine.yaml"])
+    for entry in config.certificates:
+        assert (entry.positive, entry.label, entry.drop) == ("010", "2.10", ["1_0", "2026-01-01"])
+    assert (config.datasets["2.10"].positive, config.select, config.seed) == ("no", ["2.10"], 8)
 
 
 def test_the_conda_environment_has_the_pinned_versions():

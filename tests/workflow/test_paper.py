@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -14,11 +15,16 @@ pytestmark = pytest.mark.xdist_group("paper")
 COLUMNS = "method,kl,kl_var,qs,qd_paper,qd_paper_var,qd_theorem,qd_theorem_var"
 
 
-@pytest.fixture(scope="module")
-def done(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("paper")
-    snakemake(folder, SMALL, cores=8)
-    return folder
+@pytest.fixture
+def done(paper_run):
+    return paper_run
+
+
+def test_make_shows_progress_and_then_the_result(done):
+    output = (done / "output.txt").read_text()
+    assert len(output.splitlines()) < 80
+    assert all(part in output for part in ("Regenerating", "Table III", "Table IV", "0.85805"))
+    assert output.endswith("The audit: results/paper/audit.md\n")
 
 
 def test_writes_the_tables_figures_and_audit(done):
@@ -35,7 +41,10 @@ def test_writes_the_tables_figures_and_audit(done):
         assert float(rows["B"]["kl_var"]) > 0
     for name in ("figure1.png", "figure1.pdf", "figure2.png", "figure2.pdf", "audit.png"):
         assert (results / name).stat().st_size > 10_000
-    assert "| impossible under Theorem 1 | 8 |" in (results / "audit.md").read_text()
+    audit = (results / "audit.md").read_text()
+    assert "| impossible under Theorem 1 | 8 |" in audit
+    assert "| rbf | 1.0 | auto | 0.0 | 3 | 0.0 | scott | 2000 | 2 | 0.05 | 0 |" in audit
+    assert "| 1 | 0.80" in audit.partition("Method F")[2]
     assert len((results / "diagnostics.csv").read_text().splitlines()) == 1 + 2 * 3
 
 
@@ -63,7 +72,13 @@ def test_more_runs_sample_only_the_new_ones(done):
 
 @pytest.mark.parametrize(
     ("change", "samples"),
-    [({"rho": 0.5}, 8), ({"seed": 1}, 16), ({"C": 2}, 16), ({"bandwidth": 1}, 0)],
+    [
+        ({"rho": 0.5}, 8),
+        ({"seed": 1}, 16),
+        ({"C": 2}, 16),
+        ({"cost": 2}, 16),
+        ({"bandwidth": 1}, 0),
+    ],
 )
 def test_a_setting_reruns_what_depends_on_it(done, change, samples):
     jobs = planned(done, SMALL | change)
@@ -73,8 +88,8 @@ def test_a_setting_reruns_what_depends_on_it(done, change, samples):
 @pytest.mark.parametrize(
     ("module", "rerun", "kept"),
     [
-        ("core/summation/tiles.py", "estimate_density", "sample_weights"),
-        ("paper/samplers.py", "sample_weights", "fit_svm"),
+        ("paper/summation/tiles.py", "estimate_density", "sample_weights"),
+        ("paper/samplers/refined.py", "sample_weights", "fit_svm"),
         ("core/bounds.py", "compute_bound", "estimate_density"),
         ("render/audit_page.md.j2", "write_audit", "tabulate_bounds"),
     ],
@@ -89,17 +104,58 @@ def test_editing_the_library_reruns_what_uses_it(done, tmp_path, module, rerun, 
 
 
 def test_a_killed_run_on_one_core_finishes_with_the_same_tables(done, tmp_path):
-    command = snakemake_command(tmp_path, SMALL, "--cores", "1")
+    """It starts from the finished run, less the second data set's refined chains and results."""
+    shutil.copytree(done, tmp_path, dirs_exist_ok=True)
+    chains = tmp_path / "results" / "cache" / "paper" / "dataset2" / "D"
+    shutil.rmtree(chains)
+    (tmp_path / "results" / "paper" / "table4.csv").unlink()
+    command = snakemake_command(tmp_path, SMALL, "results/paper/table4.csv", "--cores", "1")
     process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, process_group=0)
     try:
-        while process.poll() is None and len(list(tmp_path.rglob("draws.npy"))) < 3:
-            time.sleep(0.02)
+        while process.poll() is None and not any(chains.rglob("draws.npy")):
+            time.sleep(0.01)
     finally:
         os.killpg(process.pid, signal.SIGKILL)
     assert process.wait() == -signal.SIGKILL
     snakemake(tmp_path, SMALL, "--unlock")
-    snakemake(tmp_path, SMALL, "--rerun-incomplete", cores=1)
+    snakemake(tmp_path, SMALL, "results/paper/table4.csv", "--rerun-incomplete", cores=1)
     assert tables(tmp_path) == tables(done)
+
+
+def test_results_from_other_settings_do_not_stay_beside_new_ones(done, tmp_path):
+    shutil.copytree(done, tmp_path, dirs_exist_ok=True)
+    config, tidy = SMALL | {"select": ["dataset1"]}, "results/cache/tidied/done"
+    assert "remove_stale_results" in planned(tmp_path, config)
+    snakemake(tmp_path, config, tidy)
+    assert {"audit.md", "table4.csv"} <= set(tables(tmp_path))
+    snakemake(tmp_path, config | {"delta": 0.1}, tidy)
+    left = {path.stem for path in (tmp_path / "results" / "paper").iterdir()}
+    assert left == {"table1", "table3", "figure1", "diagnostics"}
+
+
+def test_another_workflow_can_import_this_one(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        f'module pac:\n    snakefile: "{ROOT / "Snakefile"}"\n    config: {SMALL}\n'
+        '    prefix: "theirs"\n\nuse rule * from pac as pac_*\n'
+    )
+    command = [sys.executable, "-m", "snakemake", "--cores", "1"]
+    assert "pac_write_audit" in run([*command, "pac_paper", "--dry-run"], tmp_path).stdout
+    run([*command, "theirs/results/cache/paper/dataset1/examples.npz"], tmp_path)
+
+
+def test_reproduce_takes_c_and_needs_no_home(tmp_path):
+    command = [
+        sys.executable,
+        "-c",
+        "from pacsvm.cli import main; main()",
+        "reproduce",
+        "--dry-run",
+    ]
+    done = run(
+        [*command, "--config", "C=-1"], tmp_path, False, HOME="/proc/none", XDG_CACHE_HOME=""
+    )
+    assert "cost: should be greater than 0" in done.stdout
+    assert "Traceback" not in done.stdout
 
 
 def test_the_report_has_captions(done):
@@ -107,25 +163,18 @@ def test_the_report_has_captions(done):
     assert "Trace, autocorrelation and histogram" in (done / "report.html").read_text()
 
 
-def test_a_bad_config_stops_before_any_job(tmp_path):
-    output = snakemake(tmp_path, {"detla": 0.1}, check=False)
+def test_a_bad_config_stops_before_any_job_and_make_shows_why(tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "pacsvm.cli.first_run",
+        "--cores",
+        "1",
+        "--config",
+        "detla=0.1",
+    ]
+    output = run(command, tmp_path, check=False)
     assert output.returncode != 0
     assert "detla: unknown key" in output.stdout
     assert "Traceback" not in output.stdout
     assert not (tmp_path / "results").exists()
-
-
-def test_new_data_sets_need_no_code(tmp_path):
-    datasets = {
-        "my blobs_v1.2": {"generator": "blobs", "size": 8, "seed": 3},
-        "middling": {"generator": "twonorm", "size": 20},
-        "large": {"generator": "ringnorm", "size": 200},
-    }
-    snakemake(tmp_path, SMALL | {"datasets": datasets, "select": list(datasets)})
-    written = tables(tmp_path)
-    for name, empty in [("my blobs_v1.2", ""), ("middling", "E"), ("large", "BCDE")]:
-        lines = written[f"datasets/{name}/bounds.csv"].splitlines()
-        assert lines[0] == COLUMNS + (",note" if empty else "")
-        assert "".join(row["method"] for row in csv.DictReader(lines) if not row["kl"]) == empty
-    assert "exceed the configured limit of 10" in written["datasets/middling/bounds.md"]
-    assert "exceed the configured limit of 50" in written["datasets/large/bounds.tex"]

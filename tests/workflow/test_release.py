@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from support import INPUTS, SAMPLES, planned, snakemake, tables
+from support import INPUTS, SAMPLES, planned, tables
 
 READING = {
     **{"label": "label", "positive": "pos", "drop": ["x1"], "categorical": [], "impute": True},
@@ -47,20 +47,20 @@ def test_every_key_and_target_is_accepted(tmp_path):
     assert set(planned(tmp_path, EVERY_KEY, *targets)) >= set(targets)
 
 
-def test_the_studies_keep_their_files_and_columns(tmp_path):
-    snakemake(tmp_path, EVERY_KEY, "certificates", "comparison", "coverage")
+@pytest.mark.xdist_group("studies")
+def test_the_studies_keep_their_files_and_columns(studies_run):
     for stem, columns in COLUMNS.items():
-        table = tmp_path / "results" / stem
+        table = studies_run / "results" / stem
         assert table.with_suffix(".csv").read_text().startswith(columns)
         assert table.with_suffix(".md").is_file()
         assert table.with_suffix(".tex").is_file()
     for name in ("certificate.json", "classifier.npz", "report.html"):
-        assert (tmp_path / "results" / "certificates" / "fitted" / name).is_file()
+        assert (studies_run / "results" / "certificates" / "keyed" / name).is_file()
 
 
-def test_tables_1_to_4_keep_their_values(tmp_path):
-    snakemake(tmp_path, {"draws": 2000, "runs": 2})
-    written = tables(tmp_path)
+@pytest.mark.xdist_group("paper")
+def test_tables_1_to_4_keep_their_values(paper_run):
+    written = tables(paper_run)
     for released in sorted((SAMPLES / "tables").glob("*.csv")):
         old, new = (
             list(csv.reader(t.splitlines())) for t in (released.read_text(), written[released.name])

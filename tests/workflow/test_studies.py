@@ -1,14 +1,16 @@
 """The targets that plain `snakemake` does not run."""
 
-import csv
 import json
+import os
 import shutil
 import sys
 
 import pytest
-from support import INPUTS, SMALL, planned, run, snakemake, tables
+from support import INPUTS, STUDIES, planned, rows_of, run, snakemake, tables
 
 from pacsvm import read_dataset
+
+pytestmark = pytest.mark.xdist_group("studies")
 
 # Stands in for OpenML in every process that the workflow starts.
 FAKE_OPENML = """
@@ -35,30 +37,33 @@ if "download_dataset" in sys.argv[0]:
 """
 
 
-def rows_of(text):
-    return list(csv.DictReader(text.splitlines()))
+def test_coverage(studies_run):
+    rows = rows_of(tables(studies_run, "coverage")["coverage.csv"])
+    assert len(rows) == (7 * 11 + 2 * 5 + 4 * 6) * 2
+    assert {row["trials"] for row in rows} == {"1"}
+    assert (studies_run / "results" / "coverage" / "coverage.png").exists()
 
 
-def test_coverage(tmp_path):
-    snakemake(tmp_path, {"coverage": {"trials": 3}}, "coverage")
-    rows = rows_of(tables(tmp_path, "coverage")["coverage.csv"])
-    assert len(rows) == 6 * 8 * 2
-    assert {row["trials"] for row in rows} == {"3"}
-    assert (tmp_path / "results" / "coverage" / "coverage.png").exists()
-
-
-def test_comparison_names_absent_files_and_download_supplies_them(tmp_path):
-    config = {"comparison": {"splits": 2, "datasets": ["pima", "breast-cancer"]}}
-    snakemake(tmp_path, config, "comparison")
-    written = tables(tmp_path, "comparison")
+def test_comparison_has_the_peers_and_a_users_file_and_names_absent_ones(studies_run):
+    written = tables(studies_run, "comparison")
     assert "absent: pima" in written["comparison.md"]
-    rows = {row["method"]: row for row in rows_of(written["comparison.csv"])}
-    assert float(rows["mcmc"]["test_error"]) < float(rows["mcmc"]["bound"]) < 0.15
+    assert "no certificate" in written["comparison.md"]
+    rows = {(row["dataset"], row["method"]): row for row in rows_of(written["comparison.csv"])}
+    assert [method for name, method in rows if name == "three"] == ["mcmc", "holdout"]
+    ours = rows["breast-cancer", "mcmc"]
+    assert float(ours["test_error"]) < float(ours["bound"]) < 0.15
+    assert (
+        float(ours["svc_error"]) < float(ours["svc_bound"]) < 0.15 > float(ours["boosting_bound"])
+    )
 
+
+def test_download_supplies_absent_files(tmp_path):
+    config = {"comparison": {"splits": 1, "datasets": ["pima"], "methods": ["margin"]}}
     (tmp_path / "mock").mkdir()
     (tmp_path / "mock" / "sitecustomize.py").write_text(FAKE_OPENML)
     (tmp_path / "data").mkdir()
-    (tmp_path / "data" / "spambase.csv.gz").write_text("mine")
+    for name in ("spambase", "ringnorm"):
+        (tmp_path / "data" / f"{name}.csv.gz").write_text("mine")
     mocked = {"PYTHONPATH": str(tmp_path / "mock")}
     run(
         [sys.executable, "-c", "import sitecustomize; sitecustomize.stay_offline"],
@@ -70,55 +75,62 @@ def test_comparison_names_absent_files_and_download_supplies_them(tmp_path):
     digits = read_dataset(tmp_path / "data" / "optdigits.csv.gz")
     assert digits.y[:4].tolist() == [1, -1, 1, -1]
     assert read_dataset(tmp_path / "data" / "waveform.csv.gz").X.shape == (5000, 21)
-    assert "download_dataset" not in planned(tmp_path, config, "download")
 
-    snakemake(tmp_path, config, "comparison")
+    output = snakemake(tmp_path, config, "comparison", "download").stdout
+    assert "rule download_dataset" not in output
     written = tables(tmp_path, "comparison")
     assert "absent" not in written["comparison.md"]
     assert rows_of(written["comparison.csv"])[0]["published_best"] == "0.341"
 
 
-def test_certificates_for_files_with_any_name(tmp_path, command):
-    for name in ("my data_v1.2.csv", "=a[b]$(c)&'.csv"):
-        shutil.copy(INPUTS / "clean.csv", tmp_path / name)
-    files = [
-        "my data_v1.2.csv",
-        {"file": "=a[b]$(c)&'.csv", "method": "gaussian", "delta": "1e-2"},
-        {
-            "file": str(INPUTS / "csv_text_column.csv"),
-            "name": "keyed",
-            "drop": "sample",
-            "label": 6,
-        },
-        {
-            "file": str(INPUTS / "svm_plain.libsvm"),
-            "model": str(INPUTS / "lib_label_1_m1.model"),
-            "trained_on": True,
-        },
-    ]
-    snakemake(tmp_path, {"certificates": files}, "certificates")
-    rows = rows_of(tables(tmp_path, "certificates")["summary.csv"])
-    assert [row["name"] for row in rows] == ["my data_v1.2", "'=a[b]$(c)&'", "keyed", "svm_plain"]
-    assert [row["kind"] for row in rows] == ["certificate"] * 3 + ["estimate"]
+def test_certificates_for_files_with_any_name(studies_run, command):
+    rows = rows_of(tables(studies_run, "certificates")["summary.csv"])
+    names = ["my data_v1.2", "'=a[b]$(c)&'", "keyed", "svm_plain", "काम"]
+    assert [row["name"] for row in rows] == names
+    assert [row["kind"] for row in rows] == ["certificate"] * 3 + ["estimate", "certificate"]
     direct = json.loads(command("certify", INPUTS / "clean.csv", "--seed", 0, "--json").out)
     assert float(rows[0]["bound"]) == float(rows[2]["bound"]) == pytest.approx(direct["bound"])
-    assert len(list((tmp_path / "results" / "certificates").glob("*/report.html"))) == 4
-    assert not planned(tmp_path, {"certificates": files}, "certificates")
+    folder = studies_run / "results" / "certificates"
+    assert len(list(folder.glob("*/report.html"))) == 5
+    assert (
+        rows[4]["groups"],
+        command("verify", folder / "काम", studies_run / "काम.csv").status,
+    ) == ("30", 0)
+
+
+def test_sensitivity(studies_run):
+    written = tables(studies_run, "sensitivity")
+    rows = {tuple(row.values())[:4]: row for row in rows_of(written["bounds.csv"])}
+    assert written["bounds.csv"].startswith(
+        "dataset,setting,value,method,support_vectors,kl,kl_var,qs,"
+    )
+    assert len(rows) == 4 * 6
+    usual, dear = (rows["dataset1", *case, "F"] for case in [("default", ""), ("cost", "10")])
+    assert float(usual["kl"]) == pytest.approx(0.808, abs=0.02)
+    assert float(dear["kl"]) > 50
+    assert (usual["test_error"], float(rows["digits", "size", "10", "B"]["test_error"]) > 0) == (
+        "",
+        True,
+    )
+    assert "| dataset1 | cost | 10 | 3 | holds" in written["claims.md"]
+
+
+def test_only_a_new_value_or_new_content_is_computed(studies_run, tmp_path):
+    shutil.copytree(studies_run, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "काम.csv").touch()
+    assert not planned(tmp_path, STUDIES, *STUDIES)
+    for name in ("my data_v1.2.csv", "three.csv"):
+        (tmp_path / name).write_text((tmp_path / name).read_text().replace("0.895", "0.896"))
+        os.utime(tmp_path / name, (0, 0))
+    config = STUDIES | {"sensitivity": STUDIES["sensitivity"] | {"cost": [3, 10]}}
+    jobs = planned(tmp_path, config, *STUDIES)
+    steps = ("vary_setting", "vary_size", "certify_file", "certify_predictions", "compare_methods")
+    assert [jobs[step] for step in steps] == [1, 0, 1, 0, 1]
 
 
 def test_a_bad_file_or_an_empty_list_gets_its_message(tmp_path):
-    output = snakemake(
-        tmp_path, {"certificates": [str(INPUTS / "csv_ragged.csv")]}, "certificates", check=False
-    )
+    config = {"certificates": [str(INPUTS / "csv_ragged.csv")]}
+    output = snakemake(tmp_path, config, "certificates", check=False)
     assert output.returncode != 0
     assert "line 31 (row 30) has 4 fields" in output.stdout
     assert "List your files" in snakemake(tmp_path, {}, "certificates", check=False).stdout
-
-
-def test_a_file_can_be_a_data_set_of_the_papers_study(tmp_path):
-    (tmp_path / "few rows.csv").write_text("".join((INPUTS / "clean.csv").open().readlines()[:9]))
-    datasets = {"my file_v1.2": {"file": "few rows.csv", "drop": "x4"}}
-    snakemake(tmp_path, SMALL | {"datasets": datasets, "select": list(datasets)})
-    written = tables(tmp_path)
-    assert all(float(row["kl"]) > 0 for row in rows_of(written["datasets/my file_v1.2/bounds.csv"]))
-    assert written["datasets/my file_v1.2/support_vectors.csv"].startswith("label,x1,x2,x3,weight")

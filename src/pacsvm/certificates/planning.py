@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
-from scipy.special import bdtr
+from scipy.special import betaincc
 
 from pacsvm.certificates.arguments import checked_probability
 from pacsvm.certificates.inequalities import priced_level
 from pacsvm.certificates.partition import learners_share
-from pacsvm.core.arrays import Integers
+from pacsvm.core.arrays import Floats, Integers
 
-MOST_ROWS, MOST_ERRORS = 10**9, 2**18
+MOST_ROWS = 10**8
 _TYPICAL_PRICE = 1.5
 
 
@@ -31,19 +31,25 @@ def rows_needed(*, error: float, target: float, delta: float = 0.05, power: floa
     if target <= error:
         raise ValueError(f"the target ({target:g}) must be above the error ({error:g})")
 
-    # The power is a sawtooth in the rows. It peaks wherever one more error is first allowed.
-    first = 0
-    while first < MOST_ERRORS:
-        allowed = np.arange(first, first := 2 * first + 16)
-        rows = _fewest_rows(allowed, target, delta)
-        enough = (rows <= MOST_ROWS) & (bdtr(allowed, rows, float(error)) >= power)
-        if enough.any():
-            return int(rows[enough.argmax()])
-        if rows[-1] > MOST_ROWS:
-            break
-    raise ValueError(
-        f"that needs over {min(rows[-1], MOST_ROWS):,} rows; set the target further from the error"
-    )
+    def chances(errors: Integers, spare: int = 0) -> tuple[Integers, Floats]:
+        rows = _fewest_rows(errors, target, delta)
+        return rows, np.where(rows > MOST_ROWS, 1, _at_most(errors, rows - spare, float(error)))
+
+    # The power is a sawtooth in the rows, with a peak wherever one more error is first allowed.
+    # If it falls short even with that error allowed a row early, then no fewer rows will do, as
+    # the power of the randomised test lies between, and rises with the rows.
+    low, high = 0, MOST_ROWS
+    while high - low > 1:
+        middle = (low + high) // 2
+        falls_short = chances(np.array([middle]), spare=1)[1][0] < power
+        low, high = (middle, high) if falls_short else (low, middle)
+    while not (enough := (found := chances(np.arange(low, low + 256)))[1] >= power).any():
+        low += 256
+    if (rows := int(found[0][enough.argmax()])) > MOST_ROWS:
+        raise ValueError(
+            f"that needs over {MOST_ROWS:,} rows; set the target further from the error"
+        )
+    return rows
 
 
 @dataclass(frozen=True)
@@ -66,11 +72,16 @@ def make_budget(error: float, target: float, delta: float, power: float) -> Budg
     return Budget(error, target, delta, power, rows, *totals)
 
 
+def _at_most(errors: Integers, rows: Integers, risk: float) -> Floats:
+    """The binomial distribution function."""
+    return np.where(rows > errors, betaincc(errors + 1, np.maximum(rows - errors, 1), risk), 1.0)
+
+
 def _fewest_rows(errors: Integers, target: float, delta: float) -> Integers:
     """At which so many errors still give a Clopper–Pearson bound within the target."""
     low, high = errors, np.full(len(errors), MOST_ROWS + 1)
     while (high - low > 1).any():
         middle = np.maximum((low + high) // 2, errors + 1)
-        suffices = bdtr(errors, middle, target) <= delta
+        suffices = _at_most(errors, middle, target) <= delta
         low, high = np.where(suffices, low, middle), np.where(suffices, middle, high)
     return high

@@ -73,6 +73,8 @@ def decode(content: bytes, encoding: str | None, usual: str | None = None) -> tu
         if not (name := next((name for name in order if name in found), "")):
             raise ValueError("this is not text, or it needs --encoding")
         text = str(matches.best() if name.startswith("utf_16_") else found[name])
+        if name.startswith("utf_16_") and "\n" not in text and "\r" not in text:
+            raise ValueError("this is not text, or it needs --encoding")
         if not name.startswith("utf") and usual is None:
             warnings.append(
                 "Not UTF-8, so read as Windows-1252. If names look wrong, use --encoding."

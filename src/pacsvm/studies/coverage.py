@@ -24,7 +24,7 @@ from pacsvm.models.perturbations import Vote
 from pacsvm.models.predictor import predictions
 from pacsvm.models.svm import Svm
 from pacsvm.models.svm_search import train_svm
-from pacsvm.models.training import Training
+from pacsvm.models.training import Learnt, Training
 from pacsvm.paper.theorem import theorem1_bound
 from pacsvm.studies.coverage_results import LEAKY, PAPER, UNGROUPED, UNPRICED, Trial
 from pacsvm.studies.distributions import Distribution, Sample, distribution
@@ -83,6 +83,10 @@ def _fit(law: Distribution, sample: Sample, kernel: str, seed: int) -> _Fitted:
     dataset = Dataset(sample.rows, sample.classes, sample.groups)
     plan = plan_fit(dataset, Request(kernel=kernel, seed=seed))
     preprocessing, setting = prepare(dataset.features, plan, silent)
+    if law.has_blank_prior:
+        rows = setting.training.rows
+        blank = Svm(Kernel(kernel, 1 / rows.shape[1]), rows, np.zeros(len(rows)), 0.0)
+        setting = replace(setting, prior=Learnt(blank, error=0.02))
     absent = np.setdiff1d(np.arange(law.chances.shape[1]), plan.partition.labels)
     labels = np.concatenate([plan.partition.labels, absent])
     return _Fitted(setting, preprocessing.apply(as_features(law.points)), labels)

@@ -1,7 +1,7 @@
 """Distributions on finitely many points, so that any classifier's true rates are finite sums."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,7 @@ class Distribution:
     chances: Floats  # of each class at each point
     groups: Integers | None = None  # each point's
     is_sorted: bool = False  # a sample lists its rows by their class
+    has_blank_prior: bool = False  # f₀ is zero and the tilt steep, so a sampler fits the noise
 
     def sample(self, rng: np.random.Generator) -> Sample:
         groups = None
@@ -114,6 +115,9 @@ DISTRIBUTIONS = {
     "noisy-ring": _independent(300, 2, "auto", lambda x: np.sign(1.4 - (x**2).sum(1)) * np.log(19)),
     "noisy-plane": _independent(300, 10, "linear", lambda x: 3 * x.sum(axis=1)),
     "rare-class": _independent(150, 3, "poly", lambda x: 4 * (x[:, 0] * x[:, 1] - 1.2)),
+    "blank-prior": lambda rng: replace(
+        _independent(80, 40, "linear", lambda x: 0 * x[:, 0])(rng), has_blank_prior=True
+    ),
     "three-classes": _independent(150, 3, "auto", lambda x: 3 * x),
     "six-uneven-classes": _independent(100, 6, "auto", lambda x: 4 * x - 2.5 * np.arange(6)),
     "weak-groups": _grouped(0.2, (4,)),

@@ -27,7 +27,7 @@ def oversampling(numbers: Matrix, classes: Integers) -> str | None:
         order[:PROBES], order[ranks_within(classes[order]) < PROBES // len(sizes) // 3]
     )
 
-    between, jittered = np.zeros((2, len(probes)), dtype=bool)
+    between, jittered, in_line = np.zeros((3, len(probes)), dtype=bool)
     for label in np.unique(classes[probes]):
         own, rows = (
             np.flatnonzero(classes[probes] == label),
@@ -40,17 +40,16 @@ def oversampling(numbers: Matrix, classes: Integers) -> str | None:
             near = rows[found[place, is_other][:NEIGHBOURS]]
             offsets, used = _offsets(near, points[[place]])
             between[probe] = _lies_between(offsets / units[used])
+            in_line[probe] = _are_in_line(offsets)
             jittered[probe] = _is_jittered(distances[place, is_other], offsets, sizes[label])
 
-    # Rows along a curve all lie between their neighbours, in every class.
-    shares = _class_shares(between, classes[probes])
-    if (
-        between.sum() >= 5
-        and max(between.mean() / 0.03, shares.max() / 0.1) > 1 > shares.min() / 0.8
-    ):
-        return (
-            f"{between.mean():.0%} of sampled rows lie between two of their class, as after SMOTE"
-        )
+    # Where every class lies along a curve, both signs arise by nature.
+    if _class_shares(in_line, classes[probes]).min() > 0.7:
+        return None
+    is_common = between.mean() > 0.03 or _class_shares(between, classes[probes]).max() > 0.1
+    if between.sum() >= 5 and is_common:
+        share = f"{between.mean():.0%}"
+        return f"{share} of sampled rows lie between two of their class, as after SMOTE"
     if jittered.mean() > 0.4 or _class_shares(jittered, classes[probes]).max() > 0.6:
         return f"{jittered.mean():.0%} of sampled rows have a near twin, as jittered copies do"
     return None
@@ -90,6 +89,11 @@ def _lies_between(given: Floats) -> bool:
         ):
             return True
     return False
+
+
+def _are_in_line(offsets: Floats) -> bool:
+    products = offsets @ offsets.T
+    return bool(np.sum(products**2) > 0.9 * np.trace(products) ** 2)
 
 
 def _are_counts(ends: Floats) -> bool:

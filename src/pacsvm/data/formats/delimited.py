@@ -43,7 +43,7 @@ def choose_separator(sample: str, given: str | None, usual: str | None = None) -
         agreement[separator] = max(counts, default=0) / max(1, len(rows))
         cells = [cell for row in rows[-20:] for cell in row[:50]]
         merit[separator] = agreement[separator] + sum(map(is_number, cells)) / (10 * len(cells) + 1)
-    if likely and agreement[likely] >= max(max(agreement.values()), 0.5):
+    if likely and merit[likely] >= max(*merit.values(), 0.5):
         return likely
     best = max(agreement[separator] for separator in SEPARATORS)
     if best < 0.5 and agreement[" "] > best:
@@ -130,9 +130,12 @@ def split_cells(
 def _check_spans(
     lines: list[str], spans: list[range], first_line: int, separator: str, width: int
 ) -> None:
+    # The stray quote may also have spoilt the width, so go by the bare lines as well.
+    counts = Counter(line.count(separator) for line in lines[:1000] if line)
+    usual = {width - 1, *(n for n, times in counts.items() if n and times > 0.7 * counts.total())}
     for span in spans:
         inside = [line for line in lines[span.start - first_line : span.stop - first_line] if line]
-        whole = sum(line.count(separator) == width - 1 for line in inside)
+        whole = sum(line.count(separator) in usual for line in inside)
         if whole > max(1, len(inside) / 2):
             raise ValueError(
                 f"line {span.start} opens quotes that would swallow the rows up to line "

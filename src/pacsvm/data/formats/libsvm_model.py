@@ -69,7 +69,8 @@ def _check_table(support: Matrix, rows: Matrix, base: int) -> None:
         part = given[shift : shift + width]
         return float(np.sum(np.abs(part - own) / (part + own + 1e-300)))
 
-    if given[width:].any() and mismatch(0) >= mismatch(1) / 2:
+    is_unclear = given[width:].any() and mismatch(0) >= mismatch(1) / 2
+    if spare and (base == 0 or is_unclear):
         raise ValueError(
             f"the features do not match: the model uses index {base} to {base + width - 1}, and "
             f"the table has {rows.shape[1]} features, so its first column may be index 0 or 1; "

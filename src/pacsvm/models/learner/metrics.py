@@ -83,9 +83,10 @@ def gradient_product(
     return product
 
 
-def with_metric(view: View, product: Floats, power: float) -> View:
-    """The product to this power, scaled to keep the rows' size. It is symmetric."""
+def with_metric(view: View, product: Floats, power: float, floor: float = 0) -> View:
+    """The product, less ``floor`` times its median, to this power. It keeps the rows' size."""
     values, axes = np.linalg.eigh(product) if product.ndim == 2 else (product, None)
+    values = values - floor * np.median(values)
     if not values.max() > 0:
         return replace(view, metric=np.ones(len(values)))
     roots = np.maximum(values / values.max(), 0) ** power

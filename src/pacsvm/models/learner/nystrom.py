@@ -13,13 +13,14 @@ from pacsvm.models.ensemble import Ensemble, Member
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.learner import metrics
 from pacsvm.models.learner.least_squares import kernel_for, pairs, seen_through
-from pacsvm.models.learner.search import Recipe
+from pacsvm.models.learner.search import WIDEST_FOR_L1, Recipe
 from pacsvm.models.learner.targets import Coding, calibrate, losses, mixture
 from pacsvm.models.training import Learnt, Training
 from pacsvm.models.views import View
 
-TESTED_ROWS, PILOT_ROWS, PILOT_CENTRES, SPARSE_CENTRES = 5000, 40_000, 800, 800
-METRIC_STAGES = (4000, 12_000, 36_000, 100_000)
+TESTED_ROWS, PILOT_ROWS = 5000, 40_000
+CENTRES, PILOT_CENTRES, SPARSE_CENTRES = 2400, 800, 800  # the first grows slowly with the rows
+METRIC_STAGES = (4000, 8000, 16_000, 32_000, 64_000, 128_000)
 _RIDGE_FACTORS, _LINEAR_RIDGES = (0.1, 1.0, 10.0), (0.03, 0.3, 3.0)
 _BLOCK_ROWS = 3000
 
@@ -78,30 +79,41 @@ def fit_large(
 
 
 def _grown(problem: _Problem, view: View, progress: Progress) -> list[Recipe]:
-    """A metric relearnt from fits of growing size.
+    """Metrics relearnt from fits of growing size.
 
-    A fit on few rows misses weak features. The fourth root keeps them in sight for the next.
+    A fit on few rows misses weak features, and the fourth root keeps them in sight for the next.
+    In the end the directions that did not rise above the noise can go.
     """
-    rows, is_full = (
-        problem.trained.rows,
-        problem.trained.rows.shape[1] <= metrics.WIDEST_FULL_METRIC,
-    )
-    soft = sharp = view
+    training, soft = problem.trained, view
     for done, count in enumerate(METRIC_STAGES):
         progress("Learning a metric on more rows", done / len(METRIC_STAGES))
-        centres = rows[: PILOT_CENTRES if count < 30_000 else 1500]
-        # The rows that will judge the metric stay out of it.
-        stage = _Problem(problem.trained[:count][100:], problem.trained[:100], problem.coding)
-        fit = _fit(stage, Recipe(soft, "laplace", 1.0, 0.03), centres)
-        assert fit.kernel is not None
-        seen = seen_through(soft, centres), seen_through(soft, rows[-2000:])
-        weights = fit.weights.astype(np.float32)
-        product = metrics.gradient_product(soft, fit.kernel, seen[0], weights, seen[1], is_full)
-        soft, sharp = (metrics.with_metric(view, product, power) for power in (1 / 4, 1 / 2))
-        if count >= len(problem.trained):
+        product = _gradient_product(training[:count], problem.coding, soft)
+        soft = metrics.with_metric(view, product, 1 / 4)
+        if count >= len(training):
             break
-    shapes = ("laplace", 1.0), ("rbf", 2.0)
-    return [Recipe(view, name, width, 0.03) for view in (soft, sharp) for name, width in shapes]
+    sharp, pruned = (metrics.with_metric(view, product, *how) for how in [(1 / 2, 0), (1 / 4, 1.5)])
+    recipes = [Recipe(seen, "laplace", 1.0, 0.03) for seen in (soft, sharp, pruned)]
+    recipes.append(Recipe(pruned, "rbf", 2.0, 0.03))
+    if training.rows.shape[1] <= WIDEST_FOR_L1:  # a rotation would spoil its axes
+        variances = product if product.ndim == 1 else product.diagonal()
+        weighted = (metrics.with_metric(view, variances, 1 / 4, floor) for floor in (0, 1.5))
+        recipes += [Recipe(seen, "l1", 0.5, 0.03) for seen in weighted]
+    return recipes
+
+
+def _gradient_product(training: Training, coding: Coding, view: View) -> Floats:
+    """The rows that will judge the metric stay out of it, so this fit has its own few."""
+    centres, stage = (
+        training.rows[: 3 * PILOT_CENTRES // 2],
+        _Problem(training[100:], training[:100], coding),
+    )
+    fit = _fit(stage, Recipe(view, "laplace", 1.0, 0.03), centres)
+    assert fit.kernel is not None
+    at, points = seen_through(view, centres), seen_through(view, training.rows[-2000:])
+    is_full = centres.shape[1] <= metrics.WIDEST_FULL_METRIC
+    return metrics.gradient_product(
+        view, fit.kernel, at, fit.weights.astype(np.float32), points, is_full
+    )
 
 
 def _piloted(
@@ -117,7 +129,7 @@ def _piloted(
     shares = mixture(np.array([fit.outputs for fit in fits]), problem.tested, most)
     order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
 
-    best, half = fits[order[0]], int(1200 * (count / 4000) ** 0.05)
+    best, half = fits[order[0]], int(CENTRES / 2 * (count / 4000) ** 0.05)
     assert best.kernel is not None
     members = (Member(best.view, best.kernel, best.weights, 1.0),)
     scores = np.sort(

@@ -38,7 +38,7 @@ RIDGES = {  # the first is where the search starts
     "poly": (0.3, 0.03, 3.0),
 }
 _FEW_ROWS, _PROMISING = 300, 10  # on more rows than these, only so many try their other ridges
-_WIDEST_FOR_L1 = 1000  # its distances cannot use a matrix product
+WIDEST_FOR_L1 = 1000  # its distances cannot use a matrix product
 
 
 class Recipe(NamedTuple):
@@ -106,7 +106,7 @@ def _families(
         for name in ("rbf", "laplace", "linear") if kernel == AUTO else (kernel,):
             yield _Family(PLAIN, name, WIDTHS[name])
         return
-    names = ["rbf", "laplace", *["l1"] * (training.rows.shape[1] <= _WIDEST_FOR_L1), "linear"]
+    names = ["rbf", "laplace", *["l1"] * (training.rows.shape[1] <= WIDEST_FOR_L1), "linear"]
     views = [PLAIN, rank_view(training)] if training.numbers else [PLAIN]
     for view in [*views, *([range_view(training)] if training.numbers > 1 else [])]:
         yield from (_Family(view, name, WIDTHS[name]) for name in names)

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import ndtri, xlogy
+from support import DEFAULTS, paper_model
+
+from pacsvm.core.seeds import stream
+from pacsvm.data.synthetic import Examples
+from pacsvm.paper.estimates import sampled_row
+from pacsvm.paper.exact_kl import exact_run, moments
+from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.sensitivity import claims
+from pacsvm.paper.sensitivity.cases import Finding, Settings
+from pacsvm.paper.sensitivity.measuring import Subject, measure
+from pacsvm.paper.sensitivity.real_data import samples
+
+SETTINGS = Settings("rbf", 1.0, "auto", 0.0, 3, 0.0, "scott", 2000, 3, 0.05, 0)
+SOURCE = DEFAULTS["datasets"]["dataset1"]
+SUBJECT = Subject("dataset1", Examples(np.array(SOURCE["rows"]), np.array(SOURCE["labels"], float)))
+
+
+def test_method_f_agrees_with_quadrature():
+    model, nodes = paper_model("dataset1"), ndtri((np.arange(130) + 0.5) / 130)
+    offsets = np.stack(np.meshgrid(nodes, nodes, nodes), axis=-1).reshape(-1, 3)
+    accuracy = model.accuracy(model.weights + offsets)
+    ratios = accuracy / accuracy.mean()
+    log_normals = (np.sum((model.weights + offsets) ** 2, axis=1) - np.sum(offsets**2, axis=1)) / 2
+    normaliser, shift = moments(model)
+    assert normaliser == pytest.approx(accuracy.mean(), abs=1e-3)
+    assert shift == pytest.approx(ratios @ offsets / len(ratios), abs=1e-3)
+    run = exact_run(model, 500_000, np.random.default_rng(0))
+    assert run.kl == pytest.approx(np.mean(xlogy(ratios, ratios) + ratios * log_normals), abs=1e-3)
+    assert run.error == pytest.approx(np.mean(ratios * (1 - accuracy)), abs=1e-3)
+
+
+def test_the_default_case_is_the_papers_own_run():
+    found, model = (
+        {one.method: one for one in measure(SUBJECT, SETTINGS, "default", "")},
+        paper_model("dataset1"),
+    )
+    assert list(found) == list("ABCDEF")
+    for method in "BCD":
+        rngs = [stream(0, "sample", "dataset1", method, run) for run in (1, 2, 3)]
+        runs = [(SAMPLERS[method].draw(model, 2000, 0.0, rng), None) for rng in rngs]
+        row = sampled_row(method, model, runs, 0.05)
+        assert (found[method].kl, found[method].qd_paper) == pytest.approx((row.kl, row.qd_paper))
+
+
+def test_a_chain_that_has_not_mixed_is_flagged():
+    found = {one.method: one for one in measure(SUBJECT, replace(SETTINGS, rho=0.9999), "rho", "")}
+    assert [method for method, one in found.items() if "not mixed" in one.note] == ["D", "E"]
+    assert [claim.judge(found, "qd_paper").is_unmixed for claim in claims.CLAIMS] == [
+        False,
+        False,
+        True,
+        True,
+        True,
+    ]
+
+
+def test_real_data_have_test_rows_and_more_weights_than_the_paper_allows():
+    (name, train, test), _ = samples(300, seed=0)
+    found = measure(Subject(name, train, test), replace(SETTINGS, draws=500, runs=2), "size", "300")
+    assert found[0].support_vectors > 50
+    assert all(
+        one.kl > 0 and abs(one.test_error - one.qs) < 0.1 for one in found if one.method != "C"
+    )
+    assert [name for name, *_ in samples(1400, seed=0)] == ["digits"]
+
+
+@pytest.mark.parametrize(
+    ("gain", "variance", "verdicts"),
+    [
+        (0.01, 1e-8, (claims.HOLDS, claims.HOLDS)),
+        (-0.01, 1e-8, (claims.FAILS, claims.HOLDS)),
+        (0.01, 1e-4, (claims.UNCLEAR, claims.UNCLEAR)),
+        (0.0, 0.0, (claims.UNCLEAR, claims.HOLDS)),
+        (0.01, 1e-2, (claims.UNCLEAR, claims.FAILS)),
+    ],
+)
+def test_a_verdict_follows_the_runs_uncertainty(gain, variance, verdicts):
+    case = {"dataset": "", "setting": "", "value": "", "support_vectors": 3, "runs": 5}
+    methods = {
+        method: Finding(method, qd_paper=0.5 - place * gain, qd_paper_var=variance, **case)
+        for place, method in enumerate("ABCDE")
+    }
+    found = [claim.judge(methods, "qd_paper").verdict for claim in claims.CLAIMS]
+    assert found == [*[verdicts[0]] * 4, verdicts[1]]

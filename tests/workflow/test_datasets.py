@@ -1,0 +1,29 @@
+"""Data sets of the paper's study that a user adds."""
+
+from support import INPUTS, SMALL, planned, rows_of, snakemake, tables
+
+COLUMNS = "method,kl,kl_var,qs,qd_paper,qd_paper_var,qd_theorem,qd_theorem_var"
+
+
+def test_new_data_sets_need_no_code(tmp_path):
+    lines = (INPUTS / "clean.csv").read_text().splitlines(keepends=True)
+    (tmp_path / "few rows.csv").write_text("".join(lines[:6]))
+    datasets = {
+        "my file_v1.2": {"file": "few rows.csv", "drop": "x4"},
+        "middling": {"generator": "twonorm", "size": 20, "seed": 3},
+        "large": {"generator": "ringnorm", "size": 200},
+    }
+    config = SMALL | {"datasets": datasets, "select": list(datasets)}
+    assert planned(tmp_path, config)["plot_chain"] == 3
+    stems = [*(f"{name}/bounds" for name in datasets), "my file_v1.2/support_vectors"]
+    snakemake(tmp_path, config, *(f"results/paper/datasets/{stem}.csv" for stem in stems))
+    written = tables(tmp_path)
+    for name, empty in [("my file_v1.2", ""), ("middling", "E"), ("large", "BCDE")]:
+        text = written[f"datasets/{name}/bounds.csv"]
+        assert text.splitlines()[0] == COLUMNS + (",note" if empty else "")
+        assert "".join(row["method"] for row in rows_of(text) if not row["kl"]) == empty
+        assert all(float(row["kl"]) > 0 for row in rows_of(text) if row["kl"])
+    assert "exceed the configured limit of 10" in written["datasets/middling/bounds.md"]
+    assert "† C: the chain has not mixed" in written["datasets/middling/bounds.md"]
+    assert "exceed the configured limit of 50" in written["datasets/large/bounds.tex"]
+    assert written["datasets/my file_v1.2/support_vectors.csv"].startswith("label,x1,x2,x3,weight")
