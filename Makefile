@@ -8,6 +8,7 @@ paper: .venv/.installed
 	@.venv/bin/python -m pacsvm.cli.first_run --cores $(CORES) --rerun-incomplete
 
 test: .venv/.tools
+	.venv/bin/python -m compileall -q src
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 test-cluster: .venv/.tools

@@ -52,7 +52,7 @@ select: [] # the names of the data sets to run; empty for all
 # snakemake sensitivity. Each case moves one setting from its value above to one listed here.
 sensitivity:
   datasets: [dataset1, dataset2] # names under `datasets`
-  runs: 5
+  runs: 8
   draws: [10000, 1000, 50000] # the first, or a single number, is the study's own; the rest are cases
   kernel: [linear, poly]
   cost: [0.1, 10, 100]
@@ -60,7 +60,7 @@ sensitivity:
   rho: [0.5, 0.9]
   bandwidth: [0.1, 0.7]
   delta: [0.01, 0.5]
-  size: [3, 10, 30, 100, 400, 1400] # training rows of breast cancer (up to 456) and digits (1,438)
+  size: [3, 10, 30, 100, 300, 1000] # training rows of breast cancer (up to 456) and digits (1,438)
 
 # snakemake comparison
 comparison:

@@ -1,12 +1,13 @@
 """What the benchmarks share. Import it first: it limits the numerical libraries to one thread."""
 
+import multiprocessing
 import os
 import platform
 import re
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"
@@ -22,6 +23,12 @@ def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
         result = work()
         seconds.append(time.process_time() - start)
     return sorted(seconds)[repeats // 2], result
+
+
+def in_fresh_process(work: Callable[..., Result], *arguments: Any) -> Result:
+    """So that its peak memory is its own."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(work, arguments)
 
 
 def print_machine() -> None:

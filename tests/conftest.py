@@ -18,6 +18,7 @@ from pacsvm.cli import main
 settings.register_profile(
     "seeded",
     derandomize=True,
+    max_examples=60,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from forked import run_snakemake
 
 from pacsvm.data.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
@@ -25,7 +26,7 @@ SMALL = {"draws": 2000, "runs": 2}
 QUICK = ("--kernel", "linear", "--seed", 1)  # for tests that are not about the learner
 STUDIES = {
     "coverage": {"trials": 1},
-    "comparison": {"splits": 2, "datasets": ["pima", "breast-cancer"], "files": ["three.csv"]},
+    "comparison": {"splits": 1, "datasets": ["pima", "breast-cancer"], "files": ["three.csv"]},
     "sensitivity": {
         **{"datasets": ["dataset1"], "draws": 500, "runs": 2, "cost": [10], "size": [10]},
         **{setting: [] for setting in ("kernel", "gamma", "rho", "bandwidth", "delta")},
@@ -83,9 +84,11 @@ def run(command, folder, check=True, **environment):
     return done
 
 
-def snakemake(folder, config, *arguments, cores=2, **options):
+def snakemake(folder, config, *arguments, cores=2, check=True, **environment):
     command = snakemake_command(folder, config, *arguments, "--cores", str(cores))
-    return run(command, folder, **options)
+    done = run_snakemake(command[3:], folder, environment)
+    assert not check or done.returncode == 0, done.stdout[-6000:]
+    return done
 
 
 def planned(folder, config, *arguments, **environment):

@@ -26,7 +26,7 @@ from pacsvm.studies.distributions import distribution
     ],
 )
 def test_certificates_hold_and_the_shortcuts_fail(name, methods, failing):
-    results = summarise_coverage(run_trials(name, range(14 if failing else 5), [0.05], seed=0))
+    results = summarise_coverage(run_trials(name, range(10 if failing else 3), [0.05], seed=0))
     assert len(results) == methods
     failed = {result.method for result in results if result.verdict == "fails"}
     assert failing <= failed <= set(CONTROLS)

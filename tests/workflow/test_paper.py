@@ -9,6 +9,7 @@ import sys
 import time
 
 import pytest
+from forked import run_snakemake
 from support import ROOT, SMALL, needs, planned, run, snakemake, snakemake_command, tables
 
 pytestmark = pytest.mark.xdist_group("paper")
@@ -138,9 +139,9 @@ def test_another_workflow_can_import_this_one(tmp_path):
         f'module pac:\n    snakefile: "{ROOT / "Snakefile"}"\n    config: {SMALL}\n'
         '    prefix: "theirs"\n\nuse rule * from pac as pac_*\n'
     )
-    command = [sys.executable, "-m", "snakemake", "--cores", "1"]
-    assert "pac_write_audit" in run([*command, "pac_paper", "--dry-run"], tmp_path).stdout
-    run([*command, "theirs/results/cache/paper/dataset1/examples.npz"], tmp_path)
+    assert "pac_write_audit" in run_snakemake(["pac_paper", "--dry-run"], tmp_path, {}).stdout
+    examples = "theirs/results/cache/paper/dataset1/examples.npz"
+    assert run_snakemake([examples, "--cores", "1"], tmp_path, {}).returncode == 0
 
 
 def test_reproduce_takes_c_and_needs_no_home(tmp_path):

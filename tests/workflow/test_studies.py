@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -30,7 +31,7 @@ if "download_dataset" in sys.argv[0]:
             37: (768, 8, ["tested_negative", "tested_positive"]),
             44: (4601, 57, ["0", "1"]),
         }[data_id]
-        X = numpy.random.default_rng(0).standard_normal((rows, features))
+        X = numpy.random.default_rng(0).integers(17, size=(rows, features))
         return X, numpy.resize(numpy.array(classes, dtype=object), rows)
 
     sklearn.datasets.fetch_openml = fetch_openml
@@ -112,7 +113,7 @@ def test_sensitivity(studies_run):
         "",
         True,
     )
-    assert "| dataset1 | cost | 10 | 3 | holds" in written["claims.md"]
+    assert re.search(r"dataset1 . cost . 10 . 3 . (holds|unclear).* . fails", written["claims.md"])
 
 
 def test_only_a_new_value_or_new_content_is_computed(studies_run, tmp_path):

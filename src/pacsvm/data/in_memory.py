@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils.validation import column_or_1d
 
 from pacsvm.core.arrays import Array
 from pacsvm.core.wording import quoted
@@ -46,6 +45,8 @@ def dataset_of_predictions(y_true: Any, y_pred: Any, groups: Any) -> Dataset:
 
 
 def _column(values: Any, name: str, item: str) -> Array:
+    from sklearn.utils.validation import column_or_1d  # slow to import, and a file needs none
+
     # NumPy would turn a NaN among text into the text "nan".
     given = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
     missing = pd.isna(given).ravel()

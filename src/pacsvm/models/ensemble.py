@@ -68,8 +68,8 @@ class Ensemble:
     def describe(self) -> list[str]:
         centres = counted(self.support.shape[0], "centre")
         lines = [
-            f"{member.share:.0%}: a least-squares SVM with the {member.kernel.name} kernel and "
-            f"{centres}, on {member.view.describe()}"
+            f"{member.share:.0%}: a least-squares SVM with the {member.kernel.name} kernel "
+            f"(γ = {member.kernel.gamma:.2g}) and {centres}, on {member.view.describe()}"
             for member in self.members
         ]
         rest = 1 - sum(member.share for member in self.members)

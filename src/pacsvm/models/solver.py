@@ -6,9 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC
 
 from pacsvm.core.arrays import Floats, Matrix, dense, is_sparse
 from pacsvm.models.kernels import Kernel
@@ -17,13 +14,15 @@ from pacsvm.models.svm import Svm
 
 def solve(rows: Matrix, signs: Floats, weights: Floats | None, **settings: Any) -> Any:
     """A fitted ``SVC``. A caller that sets ``max_iter`` accepts an early stop."""
+    from sklearn import config_context, exceptions, svm  # slow to import, and often not needed
+
     if is_sparse(rows):
         indices, starts = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
         rows = sparse.csr_array((rows.data, indices, starts), shape=rows.shape)
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
-        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.simplefilter("ignore", exceptions.ConvergenceWarning)
         # The seed is unused, but without one scikit-learn would advance NumPy's global generator.
-        return SVC(random_state=0, **settings).fit(rows, signs, sample_weight=weights)
+        return svm.SVC(random_state=0, **settings).fit(rows, signs, sample_weight=weights)
 
 
 def fit_svm(

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import cho_solve, lapack
-from sklearn.linear_model import Ridge
 
 from pacsvm.core.arrays import Array, Floats, Integers, Matrix, blocks, is_sparse
 from pacsvm.core.parallel import each
@@ -205,6 +204,8 @@ def _solve(matrix: Floats, moments: Floats) -> Floats:
 
 def _linear_fit(problem: _Problem, training: Training) -> _Fit:
     """Wide sparse rows need more directions than any set of centres has."""
+    from sklearn.linear_model import Ridge  # slow to import
+
     unit = training.rows.data @ training.rows.data / len(training) or 1.0
 
     def fitted(some: Training, ridge: float) -> tuple[Floats, Floats]:

@@ -24,6 +24,6 @@ def samples(size: int, seed: int) -> Iterator[tuple[str, Examples, Examples]]:
         firsts = np.unique(is_positive[pool], return_index=True)[1]  # so that both classes occur
         train = np.concatenate([pool[firsts], np.delete(pool, firsts)])[:size]
         if size <= len(pool):
-            rows = MinMaxScaler((-1, 1)).fit(rows[pool]).transform(rows)  # as svm-scale would
+            rows = MinMaxScaler().fit(rows[pool]).transform(rows)
             signs = np.where(is_positive, 1.0, -1.0)
             yield name, Examples(rows[train], signs[train]), Examples(rows[test], signs[test])
