@@ -1,6 +1,6 @@
-"""A certified fit beside its peers, and its growth. Usage: certificates.py [SPAMBASE_FILE] [PART...]
+"""A certified fit beside its peers, and its growth.
 
-The parts are grid, dense, sparse, levels and groups; by default all of them.
+Usage: certificates.py [SPAMBASE_FILE [grid] [dense] [sparse] [levels] [groups]]
 """
 
 from timing import in_fresh_process, print_machine, timed  # isort: skip
@@ -76,10 +76,8 @@ def growth(problem: Problem, *sizes: int) -> None:
     for rows in sizes:
         seconds, peak, error, predicting = in_fresh_process(fit_cost, problem, rows)
         ratio, before = f"{seconds / before:.1f}" if before else "", seconds
-        print(
-            f"| {rows:,} | {seconds:.1f} s | {ratio} | {peak:.0f} | {error:.3f} | {predicting:.1f} s |",
-            flush=True,
-        )
+        cells = f"{seconds:.1f} s | {ratio} | {peak:.0f} | {error:.3f} | {predicting:.1f} s"
+        print(f"| {rows:,} | {cells} |", flush=True)
 
 
 def dense_beside_boosting() -> None:

@@ -15,7 +15,9 @@ from pacsvm.data.dataset import Dataset
 
 def run(name, rows, labels):
     dataset, method = Dataset(rows, labels), method_named(name)
-    setting = prepare(dataset.features, plan_fit(dataset, Request(method=name, seed=1)), silent)[1]
+    setting = prepare(
+        dataset.features, plan_fit(dataset, Request(method=name, seed=1)), silent
+    ).setting
     choice = method.choose(setting, 0.05, np.random.default_rng(0), silent)
     return setting, choice, method.justify(choice, setting.part, 0.05).terms
 

@@ -64,38 +64,50 @@ def plan_fit(dataset: Dataset, request: Request) -> Plan:
     return Plan(request, name, kernel, seed, partition)
 
 
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """All that comes before the method. Plans that differ only in that may share it."""
+
+    features: Features
+    preprocessing: Preprocessing
+    setting: Setting
+
+
 def certify_fit(
     dataset: Dataset, plan: Plan, progress: Progress, transformed: Features | None = None
 ) -> Issued:
     """``transformed`` is the output of a user's transformer, which is not standardised again."""
     features = dataset.features if transformed is None else transformed
-    partition, delta = plan.partition, plan.request.delta
     with own_threads():
-        preprocessing, setting = prepare(features, plan, progress, scale=transformed is None)
-        progress("Scoring the bound part", 0)
-        holdout_predicted = setting.contest.winners(setting.contest.lead)
-        rng = stream(plan.seed, plan.method)
-        choice = method_named(plan.method).choose(setting, delta, rng, progress)
-
-        is_untouched = choice.predictor is setting.prior.centre
-        seen = partition.bound[: 0 if is_untouched else WITNESSES]
-        seen = np.concatenate([partition.prior[:WITNESSES], seen])
-        classifier = Classifier(
-            schema=dataset.schema or features.schema,
-            preprocessing=preprocessing,
-            predictor=choice.predictor,
-            classes_=dataset.classes,
-            places=np.searchsorted(dataset.classes, partition.labels),
-            ranges=ranges_of(features[partition.prior]),
-            witnesses=preprocessing.apply(features[seen]),
-        )
-        progress("Checking the rows", 0)
-        return conclude(dataset, plan, classifier, setting.part, choice, holdout_predicted)
+        prepared = prepare(features, plan, progress, scale=transformed is None)
+        return certify_prepared(dataset, plan, prepared, progress)
 
 
-def prepare(
-    features: Features, plan: Plan, progress: Progress, scale: bool = True
-) -> tuple[Preprocessing, Setting]:
+def certify_prepared(
+    dataset: Dataset, plan: Plan, prepared: Prepared, progress: Progress
+) -> Issued:
+    features, setting, partition = prepared.features, prepared.setting, plan.partition
+    progress("Scoring the bound part", 0)
+    holdout_predicted = setting.contest.winners(setting.contest.lead)
+    rng = stream(plan.seed, plan.method)
+    choice = method_named(plan.method).choose(setting, plan.request.delta, rng, progress)
+
+    is_untouched = choice.predictor is setting.prior.centre
+    seen = np.r_[partition.prior[:WITNESSES], partition.bound[: 0 if is_untouched else WITNESSES]]
+    classifier = Classifier(
+        schema=dataset.schema or features.schema,
+        preprocessing=prepared.preprocessing,
+        predictor=choice.predictor,
+        classes_=dataset.classes,
+        places=np.searchsorted(dataset.classes, partition.labels),
+        ranges=ranges_of(features[partition.prior]),
+        witnesses=prepared.preprocessing.apply(features[seen]),
+    )
+    progress("Checking the rows", 0)
+    return conclude(dataset, plan, classifier, setting.part, choice, holdout_predicted)
+
+
+def prepare(features: Features, plan: Plan, progress: Progress, scale: bool = True) -> Prepared:
     """Only the prior part reaches the preprocessing and the learner."""
     partition, prior, impute = plan.partition, features[plan.partition.prior], plan.request.impute
     if features.schema.width == 0:
@@ -113,7 +125,8 @@ def prepare(
         groups=partition.groups_of(partition.prior),
         numbers=len(preprocessing.kept),
     )
-    return preprocessing, Setting(training, learn(training, plan.kernel, progress), part)
+    setting = Setting(training, learn(training, plan.kernel, progress), part)
+    return Prepared(features, preprocessing, setting)
 
 
 def conclude(

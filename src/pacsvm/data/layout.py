@@ -10,7 +10,7 @@ from pacsvm.core.wording import counted, listing
 from pacsvm.data.formats import orange
 from pacsvm.data.grid import Grid
 from pacsvm.data.names import fold, unique_names
-from pacsvm.data.numerals import could_be_keys, is_missing, is_number
+from pacsvm.data.numerals import DASHES, could_be_keys, is_missing, is_number
 from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import Problem
 
@@ -71,9 +71,9 @@ def arrange(
         raise ValueError("the file is empty: it has no data rows")
     rows = grid.rows(records[: max(20, min(2000, 1_000_000 // width))])
     profile, lines = _Profile(rows, width), grid.lines[records]
-    if separator == "\t" and header is not False and (declared := orange.declared_columns(grid)):
-        is_heading, start = np.arange(len(grid)) < orange.HEADER_LINES, orange.HEADER_LINES
-        columns = declared
+    if header is not False and (declared := orange.declared_columns(grid, records[:8])):
+        is_heading, start = np.isin(np.arange(len(grid)), declared[0]), declared[0][-1] + 1
+        columns = declared[1]
     else:
         heading, first = _find_header(rows[:_PREAMBLE], lines, profile, known, header, usual)
         start = records[first] if first < len(records) else len(grid)
@@ -133,7 +133,7 @@ def _notes(grid: Grid, body: Integers, filled: Integers, profile: _Profile) -> I
     is_note = [
         not is_missing(text)
         and not is_number(text)
-        and (text.startswith("#") or (record > last and " " in text))
+        and (text.startswith("#") or (record > last and (" " in text or 0 in profile.numeric)))
         for record, text in zip(lone, texts, strict=True)
     ]
     return np.compress(is_note, lone)
@@ -199,7 +199,8 @@ def _find_header(
     heading = max(candidates, key=lambda place: len(set(filter(None, rows[place]))))
     for place in range(heading + 1, start):
         numbers, words = profile.tally(rows[place])
-        if numbers or not words or any(profile.recurring(rows[place])):
+        is_units = words or not DASHES.isdisjoint(rows[place])
+        if numbers or not is_units or any(profile.recurring(rows[place])):
             return heading, place  # gappy or faulty data, which must not be skipped
     return heading, max(start, heading + 1)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pacsvm.certificates.fitting import certify_fit, plan_fit
+from pacsvm.certificates.fitting import Prepared, certify_prepared, plan_fit, prepare
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
 from pacsvm.core.progress import silent
@@ -21,10 +21,14 @@ def measure(
     used, test = np.split(rng.permutation(len(data.y)), [round(0.8 * len(data.y))])
     seed, part = int(rng.integers(2**32)), Dataset(take(data.X, used), data.y[used])
     peers, measurements = peer_results(data.features, data.codes, used, test, delta, seed), []
+    prepared: dict[str, Prepared] = {}
     for method in methods:
         if len(data.classes) == 2 or method_named(method).is_general:
             request = Request(method=method, delta=delta, seed=seed, impute=True)
-            issued = certify_fit(part, plan_fit(part, request), silent)
+            plan = plan_fit(part, request)
+            if plan.kernel not in prepared:
+                prepared[plan.kernel] = prepare(part.features, plan, silent)
+            issued = certify_prepared(part, plan, prepared[plan.kernel], silent)
             classifier, found = issued.outcome.classifier, issued.certificate
             assert classifier is not None
             error = float(np.mean(classifier.predict(take(data.X, test)) != data.y[test]))

@@ -82,7 +82,8 @@ def _trial(
 def _fit(law: Distribution, sample: Sample, kernel: str, seed: int) -> _Fitted:
     dataset = Dataset(sample.rows, sample.classes, sample.groups)
     plan = plan_fit(dataset, Request(kernel=kernel, seed=seed))
-    preprocessing, setting = prepare(dataset.features, plan, silent)
+    prepared = prepare(dataset.features, plan, silent)
+    preprocessing, setting = prepared.preprocessing, prepared.setting
     if law.has_blank_prior:
         rows = setting.training.rows
         blank = Svm(Kernel(kernel, 1 / rows.shape[1]), rows, np.zeros(len(rows)), 0.0)

@@ -1,14 +1,12 @@
 """Orange's .tab header: a line of names, one of types and one of roles."""
 
-import re
-
 import numpy as np
 
+from pacsvm.core.arrays import Integers
 from pacsvm.data.grid import Grid
 from pacsvm.data.names import unique_names
 from pacsvm.data.raw_table import Column
 
-HEADER_LINES = 3
 _IS_TEXT = {
     **dict.fromkeys(["c", "continuous", "numeric", "n"], False),
     **dict.fromkeys(["d", "discrete", "categorical", "s", "string", "text"], True),
@@ -21,23 +19,31 @@ _ROLES = {
 }
 
 
-def declared_columns(grid: Grid) -> list[Column] | None:
-    """The columns, still without cells; or None if this is no such header."""
-    if len(grid) <= HEADER_LINES:
-        return None
+def declared_columns(grid: Grid, records: Integers) -> tuple[Integers, list[Column]] | None:
+    """The header's records and its columns, still without cells; or None if there is no such.
+
+    ``records`` are the first few that are not blank.
+    """
     width = len(grid.columns)
-    names, types, roles = ((row + [""] * width)[:width] for row in grid.rows(np.arange(3)))
-    flags = [[word for word in re.split(r"(?<!\\) ", role) if "=" not in word] for role in roles]
-    is_typed = all(kind in _IS_TEXT or " " in kind for kind in types)  # or it lists its values
-    has_roles = all(word in _ROLES for words in flags for word in words if word)
-    if not (all(names) and is_typed and has_roles and any(types)):
-        return None
-    if not any(roles) and not any(kind in _IS_TEXT for kind in types if kind):
-        return None
-    found = [next((_ROLES[word] for word in words if word), None) for words in flags]
-    if "weight" in found:
-        raise ValueError("line 3 gives the rows weights, which no certificate here covers")
-    return [
-        Column(name, None, _IS_TEXT.get(kind, True), role)
-        for name, kind, role in zip(unique_names(names), types, found, strict=True)
-    ]
+    rows = [(row + [""] * width)[:width] for row in grid.rows(records)]
+    for place, (names, types, roles) in enumerate(zip(rows, rows[1:], rows[2:], strict=False)):
+        heading = records[place : place + 3]
+        flags = [[word for word in role.split() if "=" not in word] for role in roles]
+        if all(roles) or not all(word in _ROLES for words in flags for word in words):
+            if heading[2] == heading[1] + 1 or not set(types) <= set(_IS_TEXT):
+                continue
+            heading, flags = np.r_[heading[:2], heading[1] + 1], [[]] * width  # no roles at all
+        is_typed = all(kind in _IS_TEXT or " " in kind for kind in types)  # or it lists its values
+        if all(names) and any(types) and is_typed:
+            return heading, list(map(_column, unique_names(names), types, flags))
+    return None
+
+
+def _column(name: str, kind: str, flags: list[str]) -> Column:
+    role = _ROLES[flags[0]] if flags else None
+    if role == "weight":
+        raise ValueError(
+            f"column {name!r} gives the rows weights, which no certificate here covers"
+        )
+    is_free = role == "label" and kind in _IS_TEXT  # its classes are not listed
+    return Column(name, None, None if is_free else _IS_TEXT.get(kind, True), role)
