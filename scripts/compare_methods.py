@@ -5,7 +5,7 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.data.labelled import read_dataset
 from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.jobs import logged
-from pacsvm.studies.comparison import measure
+from pacsvm.studies.comparison import measure_split
 from pacsvm.studies.sources import built_in
 
 with logged(snakemake.log[0]):
@@ -18,5 +18,5 @@ with logged(snakemake.log[0]):
     measurements = []
     for split in range(int(job.first), int(job.stop)):
         rng = stream(params.seed, "comparison", job.name, split)
-        measurements += measure(job.name, data, params.methods, params.delta, rng)
+        measurements += measure_split(job.name, data, params.methods, params.delta, rng)
     write_records(snakemake.output.measurements, measurements)

@@ -2,7 +2,7 @@
 
 from pacsvm.data.synthetic import Examples
 from pacsvm.paper.sensitivity.cases import Settings
-from pacsvm.paper.sensitivity.measuring import Subject, measure
+from pacsvm.paper.sensitivity.measuring import Subject, measure_case
 from pacsvm.pipeline.cache import read_arrays, write_records
 from pacsvm.pipeline.jobs import logged
 
@@ -10,5 +10,5 @@ with logged(snakemake.log[0]):
     params, findings = snakemake.params, []
     for (name, mu), path in zip(params.mus.items(), snakemake.input.examples, strict=True):
         subject = Subject(name, read_arrays(path, Examples), mu=mu)
-        findings += measure(subject, Settings(**params.settings), *params.case)
+        findings += measure_case(subject, Settings(**params.settings), *params.case)
     write_records(snakemake.output.findings, findings)

@@ -132,6 +132,11 @@ def test_any_number_of_classes(method, kernel):
     assert np.array_equal(renamed.predict(rows) == numbers, model.predict(rows) == labels)
 
 
+def test_many_classes_may_have_any_numbers_for_labels():
+    rows, labels = noisy_problem(520)[0], 65 + np.arange(520) % 26
+    assert len(fit(rows, labels, kernel="linear").certificate_.per_class) == 26
+
+
 def test_class_weights_make_the_learner_care_for_a_rare_class():
     rows, _ = noisy_problem(1200)
     is_rare = rows[:, 0] + np.random.default_rng(5).standard_normal(1200) > 2.6

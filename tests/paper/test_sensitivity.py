@@ -12,7 +12,7 @@ from pacsvm.paper.exact_kl import exact_run, moments
 from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.paper.sensitivity import claims
 from pacsvm.paper.sensitivity.cases import Finding, Settings
-from pacsvm.paper.sensitivity.measuring import Subject, measure
+from pacsvm.paper.sensitivity.measuring import Subject, measure_case
 from pacsvm.paper.sensitivity.real_data import samples
 
 SETTINGS = Settings("rbf", 1.0, "auto", 0.0, 3, 0.0, "scott", 2000, 3, 0.05, 0)
@@ -36,7 +36,7 @@ def test_method_f_agrees_with_quadrature():
 
 def test_the_default_case_is_the_papers_own_run():
     found, model = (
-        {one.method: one for one in measure(SUBJECT, SETTINGS, "default", "")},
+        {one.method: one for one in measure_case(SUBJECT, SETTINGS, "default", "")},
         paper_model("dataset1"),
     )
     assert list(found) == list("ABCDEF")
@@ -48,7 +48,9 @@ def test_the_default_case_is_the_papers_own_run():
 
 
 def test_a_chain_that_has_not_mixed_is_flagged():
-    found = {one.method: one for one in measure(SUBJECT, replace(SETTINGS, rho=0.9999), "rho", "")}
+    found = {
+        one.method: one for one in measure_case(SUBJECT, replace(SETTINGS, rho=0.9999), "rho", "")
+    }
     assert [method for method, one in found.items() if "not mixed" in one.note] == ["D", "E"]
     assert [claim.judge(found, "qd_paper").is_unmixed for claim in claims.CLAIMS] == [
         False,
@@ -61,7 +63,9 @@ def test_a_chain_that_has_not_mixed_is_flagged():
 
 def test_real_data_have_test_rows_and_more_weights_than_the_paper_allows():
     (name, train, test), _ = samples(300, seed=0)
-    found = measure(Subject(name, train, test), replace(SETTINGS, draws=500, runs=2), "size", "300")
+    found = measure_case(
+        Subject(name, train, test), replace(SETTINGS, draws=500, runs=2), "size", "300"
+    )
     assert found[0].support_vectors > 50
     assert all(
         one.kl > 0 and abs(one.test_error - one.qs) < 0.1 for one in found if one.method != "C"

@@ -10,8 +10,8 @@ from support import INPUTS, ROOT, SMALL, STUDIES, run, snakemake, snakemake_comm
 pytestmark = pytest.mark.cluster
 # The test cluster keeps no accounts, and should not idle between polls.
 SITE = [
-    *["--profile", str(ROOT / "workflow" / "profiles" / "slurm")],
     *["--default-resources", "slurm_partition=only"],
+    *["--profile", str(ROOT / "workflow" / "profiles" / "slurm")],
     *["--slurm-status-command", "squeue", "--slurm-no-account"],
     *["--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"],
 ]
@@ -44,7 +44,7 @@ def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(t
     )
     assert failed.returncode != 0
     assert len(list(folder.glob("results/certificates/*/certificate.json"))) == 1
-    run(snakemake_command(folder, config, *config, *SITE), folder)
+    run(snakemake_command(folder, config, *SITE, *config), folder)
     for study in config:
         assert tables(folder, study) == tables(tmp_path / "local", study)
 

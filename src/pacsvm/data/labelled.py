@@ -29,7 +29,8 @@ def read_dataset(path: PathLike, **options: Any) -> Dataset:
     The options are those of ``pacsvm certify``, such as ``label``, ``drop`` and ``impute``; see
     docs/input-files.md. With ``impute``, a missing number is NaN in ``X``.
     """
-    if options.get("positive") is not None:
+    options = {name: value for name, value in options.items() if value is not None}
+    if "positive" in options:
         options["positive"] = str(options["positive"])
     return read_labelled(path, ReadingOptions.checked(options))
 

@@ -74,7 +74,10 @@ def not_classes(classes: Array, counts: Integers) -> str | None:
         if np.any(values % 1) and (count > _MANY / 2 or rows < 10 * count):
             return "a continuous measurement"
         are_codes = values.max() - values.min() < count and values.min() in (0, 1)
-        if _MANY < count <= rows / 2 and (not are_codes or 4 * np.sum(counts <= 2) > count):
+        is_thin = rows < 10 * count or 50 * counts.min() < counts.max()  # all over, or in its tails
+        if _MANY < count <= rows / 2 and (
+            4 * np.sum(counts <= 2) > count if are_codes else is_thin
+        ):
             return "a measurement"
     return "an identifier or a measurement" if count > max(_MANY / 2, rows / 2) else None
 

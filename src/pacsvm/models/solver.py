@@ -12,7 +12,7 @@ from pacsvm.models.kernels import Kernel
 from pacsvm.models.svm import Svm
 
 
-def solve(rows: Matrix, signs: Floats, weights: Floats | None, **settings: Any) -> Any:
+def fitted_svc(rows: Matrix, signs: Floats, weights: Floats | None, **settings: Any) -> Any:
     """A fitted ``SVC``. A caller that sets ``max_iter`` accepts an early stop."""
     from sklearn import config_context, exceptions, svm  # slow to import, and often not needed
 
@@ -32,7 +32,7 @@ def fit_svm(
     # scikit-learn's linear kernel has no γ, so it is fitted as a polynomial.
     shape = replace(kernel, name="poly", coef0=0.0, degree=1) if kernel.name == "linear" else kernel
     settings |= {"gamma": shape.gamma, "coef0": shape.coef0, "degree": shape.degree}
-    svm = solve(rows, signs, weights, kernel=shape.name, **settings)
+    svm = fitted_svc(rows, signs, weights, kernel=shape.name, **settings)
     plain, order = svm_of(svm, kernel), np.argsort(svm.support_)
     return replace(plain, support=plain.support[order], weights=plain.weights[order])
 

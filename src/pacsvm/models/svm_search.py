@@ -7,7 +7,7 @@ import numpy as np
 from pacsvm.core.arrays import Floats, Integers, Matrix, is_sparse
 from pacsvm.core.progress import Progress
 from pacsvm.models.kernels import Kernel
-from pacsvm.models.solver import fit_svm, solve
+from pacsvm.models.solver import fit_svm, fitted_svc
 from pacsvm.models.svm import Svm
 from pacsvm.models.training import Learnt, Training, clipped_error
 
@@ -73,7 +73,7 @@ def _validate(gram: Floats, training: Training, folds: Integers) -> Floats:
         among, across = gram[np.ix_(used, used)], gram[np.ix_(held, used)]
         settings = {"kernel": "precomputed", "max_iter": ITERATIONS_PER_ROW * len(among)}
         for place, cost in enumerate(COSTS):
-            svm = solve(among, signs[used], training.weights[used], C=cost, **settings)
+            svm = fitted_svc(among, signs[used], training.weights[used], C=cost, **settings)
             values = across[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_[0]
             margins[place, held] = signs[held] * values
     return margins

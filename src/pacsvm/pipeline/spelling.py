@@ -1,6 +1,7 @@
 """Undo YAML's guesses where the user meant text: 010 is not 8, and 2.10 is not 2.1."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,9 @@ _TEXT_KEYS = {
 def restore_spelling(config: dict[str, Any], files: Iterable[str | Path]) -> None:
     """``config`` was merged from these files, of which the later ones won."""
     for file in reversed(list(files)):
-        if (node := yaml.compose(Path(file).read_bytes(), yaml.SafeLoader)) is not None:
-            _respelt(config, node, is_text=False)
+        with suppress(yaml.YAMLError):  # JSON with tabs is no YAML, and guesses nothing
+            if (node := yaml.compose(Path(file).read_bytes(), yaml.SafeLoader)) is not None:
+                _respelt(config, node, is_text=False)
 
 
 def _respelt(value: Any, node: yaml.Node, is_text: bool) -> Any:

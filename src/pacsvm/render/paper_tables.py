@@ -6,6 +6,7 @@ from dataclasses import astuple, fields
 from pacsvm.core.bounds import round_up
 from pacsvm.paper.diagnostics import UNMIXED_RULE, Mixing
 from pacsvm.paper.estimates import TableRow
+from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.render.tables import Table, Value
 
@@ -51,6 +52,9 @@ def bounds_table(
         header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²"],
         cells=[_bound_cells(row) for row in rows],
         notes=[
+            "A: the traditional bound; "
+            + "; ".join(f"{letter}: {sampler.caption}" for letter, sampler in SAMPLERS.items())
+            + ".",
             f"The value after ± is the variance over {runs} runs. δ = {delta:g}. "
             "Q_D is rounded up.",
             f"¹ The paper's apparent convention: for B–E, eq. (2) with the {draws:,} draws in the "

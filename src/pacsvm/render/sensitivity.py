@@ -45,7 +45,7 @@ def claims_page(findings: Sequence[Finding], defaults: Settings) -> str:
         "# The paper's claims under other settings",
         f"Each of the {len(cases)} cases moves one setting from these defaults: {stated}.",
         "A claim holds, or fails, only where the runs tell the difference from zero by a two-sided "
-        f"test at the level {claims.LEVEL} (Welch's t, or χ² for the variance). With so many "
+        f"test at the level {claims.CLAIM_LEVEL} (Welch's t, or χ² for the variance). With so many "
         "cases, a few verdicts will be chance. The paper's convention puts the number of draws in "
         "the place of m for the sampled methods; Theorem 1 uses the training rows. None of these "
         "numbers is a certificate.",

@@ -14,7 +14,7 @@ from pacsvm.studies.comparison_results import Measurement
 from pacsvm.studies.peers import peer_results
 
 
-def measure(
+def measure_split(
     name: str, data: Dataset, methods: Sequence[str], delta: float, rng: np.random.Generator
 ) -> list[Measurement]:
     """One split, without the methods that cannot take these classes. They all share a seed."""

@@ -15,9 +15,9 @@ from pacsvm.certificates.inequalities import clopper_pearson
 from pacsvm.core.arrays import Integers, Matrix, is_sparse
 from pacsvm.core.features import Features
 from pacsvm.models.preprocessing import fit_preprocessing
-from pacsvm.models.svm_search import COSTS, WIDTHS
+from pacsvm.models.svm_search import COSTS, FOLDS, WIDTHS
 
-SEARCHED_ROWS, FOLDS = 1500, 3
+SEARCHED_ROWS = 1500
 
 
 def peer_results(

@@ -11,7 +11,7 @@ from pacsvm.core.arrays import ranks_within
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.names import names_a_key, names_a_unit
 
-TOO_MANY_REPEATS, TOO_MANY_SHARED_KEYS, FEWEST_UNITS = 0.25, 0.02, 10
+TOO_MANY_REPEATS, TOO_MANY_SHARED_KEYS, FEWEST_NAMED_UNITS = 0.25, 0.02, 10
 _OVERRIDE = "If they arose naturally, say so with repeats_are_real=True (--repeats-are-real)."
 
 
@@ -31,7 +31,7 @@ def check_independence(dataset: Dataset, repeats_are_real: bool) -> Findings:
 
 def _shared_key(name: str, values: Any, is_ignored: bool) -> Findings:
     """Leaving such a column out does not make its rows independent."""
-    fewest = 2 if names_a_key(name) else FEWEST_UNITS if names_a_unit(name) else None
+    fewest = 2 if names_a_key(name) else FEWEST_NAMED_UNITS if names_a_unit(name) else None
     if fewest is None:
         return Findings()
     present = values.dropna()

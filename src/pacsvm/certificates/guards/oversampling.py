@@ -1,6 +1,7 @@
 """Rows that were made from other rows: by SMOTE, or as jittered copies."""
 
 import numpy as np
+from scipy import sparse
 
 from pacsvm.certificates.guards.neighbours import column_units, in_units, nearest
 from pacsvm.core.arrays import Array, Floats, Integers, Matrix, dense, is_sparse, ranks_within
@@ -14,13 +15,7 @@ def oversampling(numbers: Matrix, classes: Integers) -> str | None:
     """What gives it away. The rows must be distinct, and each from a group of its own."""
     if len(classes) < FEWEST_ROWS or numbers.shape[1] < FEWEST_COLUMNS:
         return None
-    if is_sparse(numbers) and numbers.shape[1] <= 100:
-        numbers = dense(numbers)
-    if is_sparse(numbers):
-        numbers = numbers.copy()
-        numbers.data = np.nan_to_num(numbers.data)
-    elif not np.isfinite(numbers).all():
-        numbers = np.nan_to_num(numbers)
+    numbers = _finite_and_compact(numbers)
     units, sizes = column_units(numbers), np.bincount(classes)
     order = np.random.default_rng(0).permutation(len(classes))
     probes = np.union1d(
@@ -53,6 +48,15 @@ def oversampling(numbers: Matrix, classes: Integers) -> str | None:
     if jittered.mean() > 0.4 or _class_shares(jittered, classes[probes]).max() > 0.6:
         return f"{jittered.mean():.0%} of sampled rows have a near twin, as jittered copies do"
     return None
+
+
+def _finite_and_compact(numbers: Matrix) -> Matrix:
+    if not is_sparse(numbers):
+        return numbers if np.isfinite(numbers).all() else np.nan_to_num(numbers)
+    used, columns = np.unique(numbers.indices, return_inverse=True)
+    shape = numbers.shape[0], max(1, len(used))
+    compact = sparse.csr_array((np.nan_to_num(numbers.data), columns, numbers.indptr), shape)
+    return compact if shape[1] > 100 else dense(compact)
 
 
 def _class_shares(flags: Array, classes: Integers) -> Floats:

@@ -17,7 +17,7 @@ from pacsvm.models.training import Training
 from pacsvm.models.views import PLAIN, View
 
 SCORED_ROWS, METRIC_ROWS, METRIC_FOLDS, GROUP_FOLDS = 800, 1200, 3, 20
-WIDTHS = {
+PLAIN_WIDTHS = {
     "rbf": (0.12, 0.5, 2.0, 8.0),
     "laplace": (0.3, 1.5),
     "l1": (0.1, 0.5, 2.0),
@@ -104,12 +104,12 @@ def _families(
 ) -> Iterator[_Family]:
     if kernel != AUTO or is_sparse(training.rows):
         for name in ("rbf", "laplace", "linear") if kernel == AUTO else (kernel,):
-            yield _Family(PLAIN, name, WIDTHS[name])
+            yield _Family(PLAIN, name, PLAIN_WIDTHS[name])
         return
     names = ["rbf", "laplace", *["l1"] * (training.rows.shape[1] <= WIDEST_FOR_L1), "linear"]
     views = [PLAIN, rank_view(training)] if training.numbers else [PLAIN]
     for view in [*views, *([range_view(training)] if training.numbers > 1 else [])]:
-        yield from (_Family(view, name, WIDTHS[name]) for name in names)
+        yield from (_Family(view, name, PLAIN_WIDTHS[name]) for name in names)
 
     folds = (scored if training.groups is None else training.groups[scored]) % METRIC_FOLDS
     masks = [] if len(spare) else [folds == fold for fold in np.unique(folds)]

@@ -1,12 +1,15 @@
-"""The paper's sampled methods, by their letters."""
+"""The paper's sampled methods, by their letters. Each is a module with a ``SAMPLER``."""
 
-from dataclasses import replace
+from importlib import import_module
 
-from pacsvm.paper.samplers import independent, random_walk, refined
+from pacsvm.paper.samplers.sampler import Sampler
 
-SAMPLERS = {
-    "B": independent.SAMPLER,
-    "C": random_walk.SAMPLER,
-    "D": refined.SAMPLER,
-    "E": replace(refined.SAMPLER, caption="refined MCMC with KDE", estimates_density=True),
+_MODULES = {
+    "B": "pacsvm.paper.samplers.independent",
+    "C": "pacsvm.paper.samplers.random_walk",
+    "D": "pacsvm.paper.samplers.refined",
+    "E": "pacsvm.paper.samplers.refined_with_density",
+}
+SAMPLERS: dict[str, Sampler] = {
+    letter: import_module(module).SAMPLER for letter, module in _MODULES.items()
 }

@@ -9,7 +9,7 @@ from scipy.special import chdtri, stdtrit
 from pacsvm.paper.sensitivity.cases import Finding
 
 HOLDS, FAILS, UNCLEAR, NOT_RUN = "holds", "fails", "unclear", "not run"
-LEVEL = 0.01  # two-sided, of each test
+CLAIM_LEVEL = 0.01  # two-sided, of each test
 SMALL_SPREAD = 0.01  # a run's standard deviation of Q_D
 CONVENTIONS = {"qd_paper": "the paper's convention", "qd_theorem": "Theorem 1"}
 Methods = Mapping[str, Finding]
@@ -49,7 +49,7 @@ def _is_lower(better: str, worse: str) -> Callable[[Methods, str], Judgement]:
         error, margin = math.sqrt(sum(squares)), 1e-9
         if error > 1e-12:
             freedom = error**4 / sum(square**2 for square in squares) * (pair[0].runs - 1)
-            margin += stdtrit(freedom, 1 - LEVEL / 2) * error
+            margin += stdtrit(freedom, 1 - CLAIM_LEVEL / 2) * error
         verdict = HOLDS if gain > margin else FAILS if gain < -margin else UNCLEAR
         return Judgement(verdict, gain, error, any(one.is_unmixed for one in pair))
 
@@ -64,7 +64,8 @@ def _varies_little(methods: Methods, column: str) -> Judgement:
     worst = max(run, key=lambda one: getattr(one, f"{column}_var"))
     spread, freedom = math.sqrt(getattr(worst, f"{column}_var")), worst.runs - 1
     low, high = (
-        spread * math.sqrt(freedom / chdtri(freedom, p)) for p in (LEVEL / 2, 1 - LEVEL / 2)
+        spread * math.sqrt(freedom / chdtri(freedom, p))
+        for p in (CLAIM_LEVEL / 2, 1 - CLAIM_LEVEL / 2)
     )
     verdict = HOLDS if high < SMALL_SPREAD else FAILS if low > SMALL_SPREAD else UNCLEAR
     is_unmixed = any(one.is_unmixed for one in run)

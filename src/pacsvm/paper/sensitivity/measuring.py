@@ -42,7 +42,7 @@ class _Run:
     watched: Floats
 
 
-def measure(subject: Subject, settings: Settings, setting: str, value: str) -> list[Finding]:
+def measure_case(subject: Subject, settings: Settings, setting: str, value: str) -> list[Finding]:
     rows = subject.train.rows
     kernel = libsvm_kernel(
         settings.kernel, settings.gamma, settings.coef0, settings.degree, rows.shape[1]
