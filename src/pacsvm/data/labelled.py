@@ -57,7 +57,7 @@ def _dataset(
     labelled = read_labels(table, roles, options.positive)
     grouped = (None, []) if roles.group is None else read_groups(table, roles.group)
     found = [*table.problems, *(p for p in (labelled, grouped) if isinstance(p, Problem))]
-    refuse([*found, *_workable(typed.problems, roles, options)])
+    refuse([*found, *_workable(typed.problems, roles, schema, options)])
     assert not isinstance(labelled, Problem)
     assert not isinstance(grouped, Problem)
 
@@ -92,9 +92,13 @@ def _dataset(
     )
 
 
-def _workable(problems: list[Problem], roles: Roles, options: ReadingOptions) -> list[Problem]:
+def _workable(
+    problems: list[Problem], roles: Roles, schema: Schema, options: ReadingOptions
+) -> list[Problem]:
     """Name no remedy that the next attempt would refuse."""
     has_group, found = roles.group is not None, []
+    if sum(problem.option == "--drop" for problem in problems) == schema.width:
+        return [Problem(problem.text) for problem in problems]  # no feature would be left
     for problem in problems:
         if problem.option == "--group" and has_group:
             problem = replace(problem, option="--drop")

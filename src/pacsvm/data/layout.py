@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
 from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.wording import counted, listing
@@ -15,6 +16,7 @@ from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import Problem
 
 _PREAMBLE = 100  # the header is looked for among this many rows
+_TOTALS = ("total", "totals", "grand total", "sum")
 
 
 class _Profile:
@@ -86,6 +88,9 @@ def arrange(
     is_faulty = is_body & (grid.widths != len(columns))
     is_skipped = ~is_body & ~is_heading & (np.arange(len(grid)) <= records[-1])
     problems = _ragged(grid, np.flatnonzero(is_faulty), is_body, len(columns))
+    if len(again := _header_again(grid, columns, is_body & ~is_faulty)):
+        is_faulty[again] = True
+        problems.append(Problem(f"{line_ranges(grid.lines[again])}: the header again; remove it"))
     if not (is_body & ~is_faulty).any() or len(columns) != width:
         raise ValueError(
             problems[0].text if problems else "the file has a header, but no data rows"
@@ -126,7 +131,7 @@ def _names(heading: list[str], body: list[list[str]], width: int) -> list[str]:
 
 
 def _notes(grid: Grid, body: Integers, filled: Integers, profile: _Profile) -> Integers:
-    """Comments among the rows, and remarks below them: words, alone at the start of a line."""
+    """Words alone at the start of a line, as a comment or below the rows; and a row of totals."""
     lone = body[filled[body] == 1] if profile.width > 2 else body[:0]
     last = np.max(body[filled[body] > 1], initial=0)
     texts = grid.columns[0].take(lone).to_pylist()
@@ -136,7 +141,19 @@ def _notes(grid: Grid, body: Integers, filled: Integers, profile: _Profile) -> I
         and (text.startswith("#") or (record > last and (" " in text or 0 in profile.numeric)))
         for record, text in zip(lone, texts, strict=True)
     ]
-    return np.compress(is_note, lone)
+    word = grid.columns[0][last].as_py()
+    is_alone = pc.sum(pc.equal(grid.columns[0], word)).as_py() == 1
+    is_total = last in body and fold(word).rstrip(":") in _TOTALS and is_alone
+    return np.r_[np.compress(is_note, lone), [last] * is_total].astype(np.int64)
+
+
+def _header_again(grid: Grid, columns: list[Column], among: Array) -> Integers:
+    """As where files were joined. Whether they belong together is for the user to say."""
+    for column, cells in list(zip(columns, grid.columns, strict=False))[:5]:
+        if not among.any() or is_number(column.name):
+            return np.zeros(0, dtype=np.int64)
+        among = among & pc.equal(cells, column.name).to_numpy(zero_copy_only=False)
+    return np.flatnonzero(among)
 
 
 def _ragged(grid: Grid, faulty: Integers, is_body: Array, width: int) -> list[Problem]:
