@@ -78,8 +78,8 @@ def _losses(events: Array, groups: Integers | None) -> Floats:
     """A loss for each independent unit: a row, or a group's rate."""
     if groups is None:
         return events.astype(np.float64)
-    _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    rates: Floats = np.bincount(codes, events) / sizes
+    sizes = np.bincount(groups)
+    rates: Floats = np.bincount(groups, events)[sizes > 0] / sizes[sizes > 0]
     return rates
 
 

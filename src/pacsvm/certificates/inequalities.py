@@ -3,12 +3,13 @@
 import math
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import betainccinv
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
 
-_ALLOWANCE = 1 + 1e-10
+_ALLOWANCE, _PRECISION = 1 + 1e-10, 1e-11
 
 
 def clopper_pearson(errors: int, count: int, delta: float) -> float:
@@ -29,12 +30,17 @@ def betting(losses: Floats, level: float, delta: float) -> float:
     means = (0.5 + np.cumsum(losses)) / seen
     variances = np.concatenate([[0.25], (0.25 + np.cumsum((losses - means) ** 2)) / seen])
     stakes = np.minimum(1, np.sqrt(-2 * math.log(delta) / (count * variances[:-1])))
-    low, high = 0.0, 1.0
-    for _ in range(36):  # the wealth rises with the risk that is bet against
-        risk = (low + high) / 2
-        wealth = np.cumsum(np.log1p(stakes * (risk - losses))).max()
-        low, high = (low, risk) if wealth >= -math.log(level) else (risk, high)
-    return _probability(high)
+
+    def surplus(risk: float) -> float:
+        """It rises with the risk that is bet against."""
+        return float(np.cumsum(np.log1p(stakes * (risk - losses))).max() + math.log(level))
+
+    if surplus(1.0) <= 0:
+        return 1.0
+    least = _PRECISION
+    return _probability(
+        least + (0 if surplus(least) >= 0 else brentq(surplus, least, 1, xtol=least / 2))
+    )
 
 
 def priced_level(delta: float, price: float) -> float:

@@ -116,8 +116,8 @@ def _matching_columns(table: RawTable, schema: Schema) -> list[Column]:
         by_name = {fold(column.name): column for column in columns} | {c.name: c for c in columns}
         if absent := [name for name in names if name not in by_name and fold(name) not in by_name]:
             raise ValueError(
-                f"the classifier needs column {quoted(absent, 20)}, which the file lacks; if it has "
-                "no header, say so with --no-header"
+                f"the classifier needs column {quoted(absent, 20)}, which the file lacks; if it "
+                "has no header, say so with --no-header"
             )
         return [by_name.get(name) or by_name[fold(name)] for name in names]
     if names is not None and original is not None and len(columns) == len(original):

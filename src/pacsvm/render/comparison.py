@@ -124,6 +124,7 @@ def comparison_figure(results: Sequence[Tightness], delta: float) -> Figure:
                 PUBLISHED[name].langford, color=GREY, ls="--", lw=1
             )
         axes.invert_yaxis()
+        axes.locator_params(axis="x", nbins=4)
         axes.set_xlim(0, 1.04 * axes.get_xlim()[1])
     figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=3)
     return figure

@@ -66,7 +66,7 @@ def coverage_figure(results: Sequence[Coverage]) -> Figure:
                 [r.miss_rate for r in shown],
                 [methods.index(r.method) + nudge for r in shown],
             )
-            style = {"color": colours[place % 6], "marker": "osD^vP"[place % 6], "markersize": 3.5}
+            style = {"color": colours[place % 6], "marker": "osD^v<>"[place % 7], "markersize": 3.5}
             style |= {"markerfacecolor": "white"} if place >= len(colours) else {}
             axes.plot(rates, rows, linestyle="", label=name, **style)
         axes.set(title=f"δ = {delta:g}", xlabel="share of trials with a false bound")

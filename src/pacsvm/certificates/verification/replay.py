@@ -1,5 +1,6 @@
 """Check a folder that `--out` wrote against the data that it certifies."""
 
+import math
 from pathlib import Path
 
 import pacsvm
@@ -150,6 +151,6 @@ def _compare(record: Certificate, rebuilt: Certificate, verdict: Verdict) -> Non
     }
     for what, names in checks.items():
         verdict.compare(what, {n: old[n] for n in names}, {n: new[n] for n in names})
-    if record.observed_error != rebuilt.observed_error and record.per_class != rebuilt.per_class:
+    if not math.isclose(record.observed_error or 0, rebuilt.observed_error or 0):
         verdict.differences.append("the errors differ though the hashes agree: are labels swapped?")
     verdict.on_trust.append("that the rows, or their groups, are independent draws")
