@@ -1,26 +1,5 @@
 # Which of the paper's claims survive other settings, and real data?
 
-SENSITIVITY = CONFIG.settings | {
-    "draws": CONFIG.sensitivity.draws[0],
-    "runs": CONFIG.sensitivity.runs,
-}
-VARIED_DATASETS = list(dict.fromkeys(CONFIG.sensitivity.datasets))
-VARIATIONS = CONFIG.variations()
-
-
-def varied_case(wildcards):
-    return wildcards.setting, "" if wildcards.setting == "default" else wildcards.value
-
-
-def varied_settings(wildcards):
-    case = varied_case(wildcards)
-    return SENSITIVITY | ({wildcards.setting: VARIATIONS[case]} if case in VARIATIONS else {})
-
-
-def varied_seconds(wildcards):
-    settings, rows = varied_settings(wildcards), [min(row_count(n), 4500) for n in VARIED_DATASETS]
-    return 5 + settings["draws"] * settings["runs"] * sum(3e-5 + 2e-10 * n**2 for n in rows)
-
 
 rule sensitivity:
     input:
@@ -78,10 +57,7 @@ rule vary_size:
 rule summarise_sensitivity:
     """The table, the claims and the figures."""
     input:
-        findings=[
-            f"results/cache/sensitivity/{'sizes' if name == 'size' else 'settings/' + name}/{value}.json"
-            for name, value in [("default", "default"), *VARIATIONS]
-        ],
+        findings=varied_files(),
     output:
         table=shown("results/sensitivity/bounds.csv", "sensitivity", "Sensitivity"),
         claims=shown("results/sensitivity/claims.md", "claims", "Sensitivity"),
