@@ -1,34 +1,75 @@
-"""Start Snakemake from a process that has already imported it, which saves two seconds a call."""
+"""Run Snakemake and its scripts in forks of a process that has already imported the libraries.
+
+Imports are most of a small run's time. The paper's shared run, the killed run, and the cluster and
+wheel tests start real processes instead.
+"""
 
 import multiprocessing
 import os
+import runpy
+import socket
+import socketserver
 import subprocess
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["snakemake.cli", "snakemake.workflow", "numpy", "pydantic.main"])
+_CONTEXT.set_forkserver_preload(
+    [
+        *("snakemake.cli", "snakemake.workflow", "pydantic.main", "numba", "matplotlib.figure"),
+        *("sklearn.svm", "sklearn.ensemble", "sklearn.datasets", "arviz_stats.base"),
+    ]
+)
 
 
 def run_snakemake(arguments, folder, environment):
     """The finished process, with standard error merged into its ``stdout``."""
-    with tempfile.NamedTemporaryFile() as output:
-        process = _CONTEXT.Process(target=_main, args=(arguments, folder, environment, output.name))
+    with tempfile.TemporaryDirectory() as scratch:
+        process = _CONTEXT.Process(target=_main, args=(arguments, folder, environment, scratch))
         process.start()
         process.join()
-        return subprocess.CompletedProcess(
-            arguments, process.exitcode, Path(output.name).read_text()
-        )
+        output = Path(scratch, "output").read_text()
+    return subprocess.CompletedProcess(arguments, process.exitcode, output)
 
 
-def _main(arguments, folder, environment, output):
-    from snakemake.cli import main
+class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
+    pass
+
+
+class _Job(socketserver.StreamRequestHandler):
+    def handle(self):
+        sys.argv = [self.rfile.readline().decode().strip()]
+        try:
+            runpy.run_path(sys.argv[0], run_name="__main__")
+            self.wfile.write(b"done")
+        except BaseException:
+            traceback.print_exc()
+
+
+def _main(arguments, folder, environment, scratch):
+    from snakemake import cli, script
 
     os.chdir(folder)
     os.environ.update(environment)
     sys.path[:0] = filter(None, [environment.get("PYTHONPATH")])
-    descriptor = os.open(output, os.O_WRONLY | os.O_APPEND)
+    descriptor = os.open(f"{scratch}/output", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     for stream in (1, 2):
         os.dup2(descriptor, stream)
-    main(arguments)
+
+    def execute_script(self, fname, edit=False):
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(f"{scratch}/jobs")
+            connection.sendall(f"{fname}\n".encode())
+            if not connection.recv(4):
+                raise subprocess.CalledProcessError(1, fname)
+
+    if not environment:  # only a real start would heed it
+        script.PythonScript.execute_script = execute_script
+        server = _Server(f"{scratch}/jobs", _Job)
+        # It forks now, while there is one thread, and ends with this process.
+        multiprocessing.get_context("fork").Process(
+            target=server.serve_forever, daemon=True
+        ).start()
+    cli.main(arguments)
