@@ -12,7 +12,7 @@ test: .venv/.tools
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 test-cluster: .venv/.tools
-	tests/one-node-slurm .venv/bin/pytest -m cluster
+	tests/one-node-slurm .venv/bin/pytest -m cluster --numprocesses 3
 
 test-installed: .venv/.tools
 	.venv/bin/pytest -m installed

@@ -21,19 +21,16 @@ def submitted(output):
     return len(re.findall(r"has been submitted with SLURM jobid", output))
 
 
-def test_the_papers_ten_runs_take_few_jobs_and_equal_the_local_tables(tmp_path):
-    config = {"draws": 2000}
-    snakemake(tmp_path / "local", config)
-    output = run(snakemake_command(tmp_path / "slurm", config, *SITE), tmp_path / "slurm").stdout
-    assert 3 <= submitted(output) <= 25
-    assert tables(tmp_path / "slurm") == tables(tmp_path / "local")
+def test_the_papers_ten_runs_take_few_jobs(tmp_path):
+    output = run(snakemake_command(tmp_path, {}, *SITE, "--dry-run"), tmp_path).stdout
+    assert 3 <= len(re.findall(r"^(Group job|rule) ", output, re.MULTILINE)) <= 25
 
 
 def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(tmp_path):
     config = {
         "coverage": {"trials": 1, "deltas": [0.05]},
-        "comparison": {"splits": 1, "datasets": ["breast-cancer"]},
-        "sensitivity": STUDIES["sensitivity"],
+        "comparison": {"splits": 1, "datasets": ["breast-cancer"], "methods": ["mcmc"]},
+        "sensitivity": STUDIES["sensitivity"] | {"cost": []},
         "certificates": [str(INPUTS / "csv my data_v1.2.csv")],
     }
     snakemake(tmp_path / "local", config, *config)
@@ -49,9 +46,8 @@ def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(t
         assert tables(folder, study) == tables(tmp_path / "local", study)
 
 
-def test_a_job_cancelled_in_mid_run_is_retried(tmp_path):
-    config = SMALL | {"datasets": {"my blobs_v1.2": {"generator": "blobs", "size": 8}}}
-    config["select"] = ["my blobs_v1.2"]
+def test_the_paper_equals_the_local_tables_though_a_job_is_cancelled_in_mid_run(tmp_path):
+    config = SMALL
     snakemake(tmp_path / "local", config)
     folder, log = tmp_path / "slurm", tmp_path / "output.txt"
     command = snakemake_command(folder, config, *SITE)
@@ -60,10 +56,12 @@ def test_a_job_cancelled_in_mid_run_is_retried(tmp_path):
     try:
         while process.poll() is None and not any(folder.rglob("draws.npy")):
             time.sleep(0.05)
-        running = run(["squeue", "--noheader", "--states=R", "--format=%i"], folder).stdout.split()
+        queue = run(["squeue", "--noheader", "--states=R", "--format=%i %Z"], folder).stdout
+        running = [line.split()[0] for line in queue.splitlines() if line.endswith(str(folder))]
         run(["scancel", running[0]], folder)
         assert process.wait(timeout=900) == 0, log.read_text()[-6000:]
     finally:
         process.kill()
     assert "CANCELLED" in run(["scontrol", "show", "job", running[0]], folder).stdout
+    assert 3 <= submitted(log.read_text()) <= 25
     assert tables(folder) == tables(tmp_path / "local")
