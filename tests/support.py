@@ -64,7 +64,7 @@ def paper_model(name):
 
 def snakemake_command(folder, config, *arguments):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "mine.yaml").write_text(config if isinstance(config, str) else json.dumps(config))
+    (folder / "mine.yaml").write_text(json.dumps(config))
     options = ["--configfile", "mine.yaml", "--snakefile", str(ROOT / "Snakefile")]
     return [sys.executable, "-m", "snakemake", *arguments, *options]
 
