@@ -14,7 +14,7 @@ dependencies:
   - openpyxl=3.1.5
   - pandas=3.0.6
   - pyarrow=25.0.0
-  - pydantic=2.14.1
+  - pydantic=2.13.4
   - pyyaml=6.0.3
   - rich=15.0.0
   - scikit-learn=1.9.1
