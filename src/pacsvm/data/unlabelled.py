@@ -21,7 +21,7 @@ from pacsvm.data.raw_table import Column, RawTable, text_array
 from pacsvm.data.refusal import Problem, refuse
 from pacsvm.data.sources import read_source
 
-_NEAR, _FAR = 0.25, 20  # in units of the certified range
+_SLIVER, _NEAR, _FAR = 1 / 600, 0.25, 20  # in units of the certified range
 _MANY = 0.25  # of the rows
 
 
@@ -144,7 +144,9 @@ def _far_outside(X: Any, expected: Expected) -> list[str]:
         values = columns[:, [place]].toarray()[:, 0] if is_sparse(X) else columns[:, place]
         if high > low and len(values := values[~np.isnan(values)]):
             excess = np.maximum(low - values, values - high) / (high - low)
-            is_shrunk = len(np.unique(values[:1000])) >= 10 and np.ptp(values) < (high - low) / 200
+            is_shrunk = len(np.unique(values[:1000])) >= 10 and np.ptp(values) < _SLIVER * (
+                high - low
+            )
             if is_shrunk or np.mean(excess > _NEAR) > _MANY or np.mean(excess > _FAR) > 0.01:
                 name = schema.number_name(place)
                 far.append(
