@@ -45,7 +45,7 @@ def paper_run(tmp_path_factory):
     """One small run of the paper, as `make` starts it. Its tests share the group "paper"."""
     folder = tmp_path_factory.mktemp("paper")
     (folder / "mine.yaml").write_text(json.dumps(SMALL))
-    command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "3"]
+    command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "2"]
     (folder / "output.txt").write_text(run([*command, "--configfile", "mine.yaml"], folder).stdout)
     return folder
 

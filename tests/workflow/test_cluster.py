@@ -23,7 +23,7 @@ def submitted(output):
 
 def test_the_papers_ten_runs_take_few_jobs(tmp_path):
     output = run(snakemake_command(tmp_path, {}, *SITE, "--dry-run"), tmp_path).stdout
-    assert 3 <= len(re.findall(r"^(Group job|rule) ", output, re.MULTILINE)) <= 25
+    assert 3 <= len(re.findall(r"Group job |^rule ", output, re.MULTILINE)) <= 25
 
 
 def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(tmp_path):
