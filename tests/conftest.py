@@ -3,6 +3,7 @@ import os
 # Tests run in parallel processes, where threaded BLAS only gets in its own way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import gc
 import json
 import shutil
 import sys
@@ -18,12 +19,15 @@ from pacsvm.cli import main
 settings.register_profile(
     "seeded",
     derandomize=True,
-    max_examples=60,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks through every imported library
 
 
 @pytest.fixture
@@ -45,7 +49,7 @@ def paper_run(tmp_path_factory):
     """One small run of the paper, as `make` starts it. Its tests share the group "paper"."""
     folder = tmp_path_factory.mktemp("paper")
     (folder / "mine.yaml").write_text(json.dumps(SMALL))
-    command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "2"]
+    command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "8"]
     (folder / "output.txt").write_text(run([*command, "--configfile", "mine.yaml"], folder).stdout)
     return folder
 

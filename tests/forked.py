@@ -4,6 +4,7 @@ Imports are most of a small run's time. The paper's shared run, the killed run, 
 wheel tests start real processes instead.
 """
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -15,11 +16,16 @@ import tempfile
 import traceback
 from pathlib import Path
 
+_SOURCE = Path(__file__).parents[1] / "src"
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        *("snakemake.cli", "snakemake.workflow", "pydantic.main", "numba", "matplotlib.figure"),
-        *("sklearn.svm", "sklearn.ensemble", "sklearn.datasets", "arviz_stats.base"),
+        *("snakemake.cli", "snakemake_executor_plugin_slurm", "smart_open", "numba.np.arraymath"),
+        *(f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf")),
+        *(
+            ".".join(path.relative_to(_SOURCE).with_suffix("").parts)
+            for path in _SOURCE.rglob("[!_]*.py")
+        ),
     ]
 )
 
@@ -51,9 +57,13 @@ class _Job(socketserver.StreamRequestHandler):
 def _main(arguments, folder, environment, scratch):
     from snakemake import cli, script
 
+    gc.freeze()  # a collection would copy every page that the fork shares
     os.chdir(folder)
     os.environ.update(environment)
-    sys.path[:0] = filter(None, [environment.get("PYTHONPATH")])
+    if "PYTHONPATH" in environment:  # it may hold another copy of the package
+        sys.path.insert(0, environment["PYTHONPATH"])
+        for name in [name for name in sys.modules if name.startswith("pacsvm")]:
+            del sys.modules[name]
     descriptor = os.open(f"{scratch}/output", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     for stream in (1, 2):
         os.dup2(descriptor, stream)

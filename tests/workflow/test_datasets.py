@@ -1,6 +1,6 @@
 """Data sets of the paper's study that a user adds."""
 
-from support import INPUTS, SMALL, planned, rows_of, snakemake, tables
+from support import INPUTS, SMALL, rows_of, snakemake, tables
 
 COLUMNS = "method,kl,kl_var,qs,qd_paper,qd_paper_var,qd_theorem,qd_theorem_var"
 
@@ -14,9 +14,8 @@ def test_new_data_sets_need_no_code(tmp_path):
         "large": {"generator": "ringnorm", "size": 200},
     }
     config = SMALL | {"datasets": datasets, "select": list(datasets)}
-    assert planned(tmp_path, config)["plot_chain"] == 3
-    stems = [*(f"{name}/bounds" for name in datasets), "my file_v1.2/support_vectors"]
-    snakemake(tmp_path, config, *(f"results/paper/datasets/{stem}.csv" for stem in stems))
+    snakemake(tmp_path, config)
+    assert len(list(tmp_path.glob("results/paper/datasets/*/*.png"))) == 3
     written = tables(tmp_path)
     for name, empty in [("my file_v1.2", ""), ("middling", "E"), ("large", "BCDE")]:
         text = written[f"datasets/{name}/bounds.csv"]

@@ -105,21 +105,16 @@ def test_editing_the_library_reruns_what_uses_it(done, tmp_path, module, rerun, 
 
 
 def test_a_killed_run_on_one_core_finishes_with_the_same_tables(done, tmp_path):
-    """It starts from the finished run, less the second data set's refined chains and results."""
-    shutil.copytree(done, tmp_path, dirs_exist_ok=True)
-    chains = tmp_path / "results" / "cache" / "paper" / "dataset2" / "D"
-    shutil.rmtree(chains)
-    (tmp_path / "results" / "paper" / "table4.csv").unlink()
-    command = snakemake_command(tmp_path, SMALL, "results/paper/table4.csv", "--cores", "1")
+    command = snakemake_command(tmp_path, SMALL, "--cores", "1")
     process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, process_group=0)
     try:
-        while process.poll() is None and not any(chains.rglob("draws.npy")):
-            time.sleep(0.01)
+        while process.poll() is None and len(list(tmp_path.rglob("draws.npy"))) < 3:
+            time.sleep(0.02)
     finally:
         os.killpg(process.pid, signal.SIGKILL)
     assert process.wait() == -signal.SIGKILL
     snakemake(tmp_path, SMALL, "--unlock")
-    snakemake(tmp_path, SMALL, "results/paper/table4.csv", "--rerun-incomplete", cores=1)
+    snakemake(tmp_path, SMALL, "--rerun-incomplete", cores=1)
     assert tables(tmp_path) == tables(done)
 
 
