@@ -72,6 +72,27 @@ def test_the_margin_bound_equals_a_direct_computation():
     assert certificate.bound == min(1, 2 * certificate.randomised_bound)
 
 
+def with_every_margin(value):
+    model = svm()
+    for name in ("dual_coef_", "_dual_coef_", "intercept_", "_intercept_"):
+        getattr(model, name)[...] = value
+    return model
+
+
+@pytest.mark.parametrize("value", [0, np.nan])
+def test_zero_and_nan_margins_are_errors_wherever_predict_errs(value):
+    model = with_every_margin(value)
+    errors = np.sum(model.predict(FRESH[0]) != FRESH[1])
+    bound = certify(model, *FRESH, unseen=True).bound
+    assert 0.5 < bound == pytest.approx(beta.ppf(0.95, errors + 1, 300 - errors))
+
+
+def test_zero_and_nan_margins_earn_no_margin_bound():
+    assert certify(with_every_margin(0), X, Y, unseen=False, kernel_choices=1).bound == 1
+    with pytest.raises(ValueError, match="not the sign"):
+        certify(with_every_margin(np.nan), X, Y, unseen=False, kernel_choices=1)
+
+
 def test_sparse_named_weighted_and_searched_models_agree():
     def bound(model, rows=X, choices=1):
         certificate = certify(model, rows, Y, unseen=False, kernel_choices=choices)
