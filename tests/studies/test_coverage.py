@@ -4,7 +4,6 @@ import pytest
 
 from pacsvm.studies.coverage import run_trials
 from pacsvm.studies.coverage_results import (
-    CONTROLS,
     LEAKY,
     PAPER,
     UNGROUPED,
@@ -16,20 +15,19 @@ from pacsvm.studies.distributions import distribution
 
 
 @pytest.mark.parametrize(
-    ("name", "methods", "failing"),
+    ("name", "trials", "methods", "failing"),
     [
-        ("random-labels", 11, {LEAKY, PAPER}),
-        ("many-features", 11, {LEAKY, PAPER}),
-        ("blank-prior", 11, {LEAKY, PAPER, UNPRICED}),
-        ("noisy-ring", 11, set()),
-        ("strong-groups", 6, {UNGROUPED}),
+        ("random-labels", 50, 11, {LEAKY, PAPER}),
+        ("many-features", 50, 11, {LEAKY, PAPER}),
+        ("noisy-ring", 50, 11, set()),
+        ("blank-prior", 10, 11, {LEAKY, PAPER, UNPRICED}),
+        ("strong-groups", 10, 6, {UNGROUPED}),
     ],
 )
-def test_certificates_hold_and_the_shortcuts_fail(name, methods, failing):
-    results = summarise_coverage(run_trials(name, range(10 if failing else 3), [0.05], seed=0))
-    assert len(results) == methods
-    failed = {result.method for result in results if result.verdict == "fails"}
-    assert failing <= failed <= set(CONTROLS)
+def test_certificates_hold_and_the_shortcuts_fail(name, trials, methods, failing):
+    results = summarise_coverage(run_trials(name, range(trials), [0.05, 0.5], seed=0))
+    assert len(results) == 2 * methods
+    assert {result.method for result in results if result.verdict == "fails"} == failing
     if name == "noisy-ring":
         assert all(r.median_bound < 0.3 for r in results if r.method in ("mcmc", "holdout"))
 

@@ -8,6 +8,7 @@ from pacsvm.models.kernels import DISTANCES, Kernel
 from pacsvm.models.views import View
 
 _SAMPLE = 300
+_EXTRA_RIDGES = np.geomspace(1e-5, 1e3, 9)  # times the kernel's largest value
 
 
 def seen_through(view: View, rows: Matrix) -> Matrix:
@@ -56,7 +57,7 @@ def held_out(
 
 def _factor(gram: Array, ridges: Floats) -> Array:
     """Cholesky's. Where rounding has spoilt the matrix, a larger ridge mends it."""
-    for extra in (0, *np.geomspace(1e-5, 1e3, 9) * abs(float(gram.diagonal().max()))):
+    for extra in (0, *_EXTRA_RIDGES * abs(float(gram.diagonal().max()))):
         matrix = gram.astype(np.float32)
         matrix.flat[:: len(matrix) + 1] += ridges + extra
         root, failure = lapack.spotrf(matrix.T, lower=True, overwrite_a=True)
