@@ -1,7 +1,7 @@
 """Run Snakemake and its scripts in forks of a process that has already imported the libraries.
 
-Imports are most of a small run's time. The paper's shared run, the killed run, and the cluster and
-wheel tests start real processes instead.
+Imports are most of a small run's time. The paper's shared run, the run that gets killed, and the
+runs on Slurm and from the wheel start real processes instead.
 """
 
 import gc
@@ -40,6 +40,12 @@ def run_snakemake(arguments, folder, environment):
     return subprocess.CompletedProcess(arguments, process.exitcode, output)
 
 
+def _on_python_path(name):
+    """What a real start would find there."""
+    folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return next((path for folder in folders for path in Path(folder).glob(name)), None)
+
+
 class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
     pass
 
@@ -48,6 +54,8 @@ class _Job(socketserver.StreamRequestHandler):
     def handle(self):
         sys.argv = [self.rfile.readline().decode().strip()]
         try:
+            if start_up := _on_python_path("sitecustomize.py"):
+                exec(start_up.read_text(), {})
             runpy.run_path(sys.argv[0], run_name="__main__")
             self.wfile.write(b"done")
         except BaseException:
@@ -60,8 +68,8 @@ def _main(arguments, folder, environment, scratch):
     gc.freeze()  # a collection would copy every page that the fork shares
     os.chdir(folder)
     os.environ.update(environment)
-    if "PYTHONPATH" in environment:  # it may hold another copy of the package
-        sys.path.insert(0, environment["PYTHONPATH"])
+    if copy := _on_python_path("pacsvm"):
+        sys.path.insert(0, str(copy.parent))
         for name in [name for name in sys.modules if name.startswith("pacsvm")]:
             del sys.modules[name]
     descriptor = os.open(f"{scratch}/output", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
@@ -75,11 +83,8 @@ def _main(arguments, folder, environment, scratch):
             if not connection.recv(4):
                 raise subprocess.CalledProcessError(1, fname)
 
-    if not environment:  # only a real start would heed it
-        script.PythonScript.execute_script = execute_script
-        server = _Server(f"{scratch}/jobs", _Job)
-        # It forks now, while there is one thread, and ends with this process.
-        multiprocessing.get_context("fork").Process(
-            target=server.serve_forever, daemon=True
-        ).start()
+    script.PythonScript.execute_script = execute_script
+    server = _Server(f"{scratch}/jobs", _Job)
+    # It forks now, while there is one thread, and ends with this process.
+    multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
     cli.main(arguments)

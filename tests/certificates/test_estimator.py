@@ -30,7 +30,8 @@ def fit(X=X, y=Y, **settings):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("method", METHODS)
 def test_is_a_scikit_learn_classifier(method):
-    results = check_estimator(CertifiedSVC(method=method), on_fail=None)
+    kernel = "auto" if method == "mcmc" else "linear"  # the search is slow, and once is enough
+    results = check_estimator(CertifiedSVC(method=method, kernel=kernel), on_fail=None)
     assert len(results) > 40
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
 
