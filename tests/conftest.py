@@ -28,6 +28,7 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection walks through every imported library
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -66,6 +66,7 @@ def _main(arguments, folder, environment, scratch):
     from snakemake import cli, script
 
     gc.freeze()  # a collection would copy every page that the fork shares
+    gc.set_threshold(50_000)
     os.chdir(folder)
     os.environ.update(environment)
     if copy := _on_python_path("pacsvm"):

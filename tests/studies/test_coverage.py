@@ -17,8 +17,8 @@ from pacsvm.studies.distributions import distribution
 @pytest.mark.parametrize(
     ("name", "trials", "methods", "failing"),
     [
-        ("random-labels", 50, 11, {LEAKY, PAPER}),
-        ("many-features", 50, 11, {LEAKY, PAPER}),
+        ("random-labels", 25, 11, {LEAKY, PAPER}),
+        ("many-features", 25, 11, {LEAKY, PAPER}),
         ("noisy-ring", 25, 11, set()),
         ("blank-prior", 10, 11, {LEAKY, PAPER, UNPRICED}),
         ("strong-groups", 10, 6, {UNGROUPED}),

@@ -21,9 +21,13 @@ def submitted(output):
     return len(re.findall(r"has been submitted with SLURM jobid", output))
 
 
+def planned_jobs(folder, config):
+    output = run(snakemake_command(folder, config, *SITE, "--dry-run"), folder).stdout
+    return len(re.findall(r"Group job |^rule ", output, re.MULTILINE))
+
+
 def test_the_papers_ten_runs_take_few_jobs(tmp_path):
-    output = run(snakemake_command(tmp_path, {}, *SITE, "--dry-run"), tmp_path).stdout
-    assert 3 <= len(re.findall(r"Group job |^rule ", output, re.MULTILINE)) <= 25
+    assert 3 <= planned_jobs(tmp_path, {}) <= 25
 
 
 def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(tmp_path):
@@ -47,10 +51,10 @@ def test_the_other_studies_equal_their_local_tables_and_a_bad_file_fails_alone(t
 
 
 def test_the_paper_equals_the_local_tables_though_a_job_is_cancelled_in_mid_run(tmp_path):
-    config = SMALL
+    config = SMALL | {"datasets": {"my blobs_v1.2": {"generator": "blobs", "size": 8}}}
     snakemake(tmp_path / "local", config)
     folder, log = tmp_path / "slurm", tmp_path / "output.txt"
-    command = snakemake_command(folder, config, *SITE)
+    command, plan = snakemake_command(folder, config, *SITE), planned_jobs(folder, config)
     with log.open("w") as output:
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
     try:
@@ -63,5 +67,5 @@ def test_the_paper_equals_the_local_tables_though_a_job_is_cancelled_in_mid_run(
     finally:
         process.kill()
     assert "CANCELLED" in run(["scontrol", "show", "job", running[0]], folder).stdout
-    assert 3 <= submitted(log.read_text()) <= 25
+    assert 3 <= submitted(log.read_text()) <= min(plan + 1, 25)  # one job went twice
     assert tables(folder) == tables(tmp_path / "local")

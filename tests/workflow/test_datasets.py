@@ -1,7 +1,9 @@
 """Data sets of the paper's study that a user adds."""
 
+import pytest
 from support import INPUTS, SMALL, rows_of, snakemake, tables
 
+pytestmark = pytest.mark.xdist_group("studies")  # or it comes last, and a core stands idle
 COLUMNS = "method,kl,kl_var,qs,qd_paper,qd_paper_var,qd_theorem,qd_theorem_var"
 
 
