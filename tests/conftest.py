@@ -4,7 +4,6 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import gc
-import json
 import shutil
 import sys
 from types import SimpleNamespace
@@ -47,9 +46,9 @@ def command(monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def paper_run(tmp_path_factory):
-    """One small run of the paper, as `make` starts it. Its tests share the group "paper"."""
+    """One small run of the paper, finished as `make` does it. Its tests share the group "paper"."""
     folder = tmp_path_factory.mktemp("paper")
-    (folder / "mine.yaml").write_text(json.dumps(SMALL))
+    snakemake(folder, SMALL, "--omit-from", "tabulate_bounds", cores=8)
     command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "8"]
     (folder / "output.txt").write_text(run([*command, "--configfile", "mine.yaml"], folder).stdout)
     return folder

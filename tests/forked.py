@@ -1,7 +1,7 @@
 """Run Snakemake and its scripts in forks of a process that has already imported the libraries.
 
-Imports are most of a small run's time. The paper's shared run, the run that gets killed, and the
-runs on Slurm and from the wheel start real processes instead.
+Imports are most of a small run's time. The end of the paper's shared run, the run that gets killed,
+and the runs on Slurm and from the wheel start real processes instead.
 """
 
 import gc

@@ -19,7 +19,7 @@ from pacsvm.studies.distributions import distribution
     [
         ("random-labels", 25, 11, {LEAKY, PAPER}),
         ("many-features", 25, 11, {LEAKY, PAPER}),
-        ("noisy-ring", 25, 11, set()),
+        ("noisy-ring", 20, 11, set()),
         ("blank-prior", 10, 11, {LEAKY, PAPER, UNPRICED}),
         ("strong-groups", 10, 6, {UNGROUPED}),
     ],

@@ -24,6 +24,7 @@ def done(paper_run):
 def test_make_shows_progress_and_then_the_result(done):
     output = (done / "output.txt").read_text()
     assert len(output.splitlines()) < 80
+    assert "rule tabulate_bounds" not in output
     assert all(part in output for part in ("Regenerating", "Table III", "Table IV", "0.85805"))
     assert output.endswith("The audit: results/paper/audit.md\n")
 
