@@ -109,7 +109,7 @@ def _as_trained(
     # The bound is about sign f, so f has to be the model's own, and `predict` its sign.
     values, expected = svm.decision(rows), model.decision_function(X)
     tolerance = 1e-6 * (1 + np.abs(expected).max())
-    is_close = np.all(np.abs(values - expected) <= tolerance)
+    is_close = np.all(np.abs(values - expected) < tolerance)  # false for NaN and infinity
     if not is_close or np.any(((values > 0) != predicted) & (np.abs(values) > tolerance)):
         raise ValueError("the model's predictions are not the sign of its support vectors' sum")
     return on_training_rows(covers, svm, rows, partition.truth, request, anatomy.doubts())
