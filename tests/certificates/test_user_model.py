@@ -93,6 +93,13 @@ def test_zero_and_nan_margins_earn_no_margin_bound():
         certify(with_every_margin(np.nan), X, Y, unseen=False, kernel_choices=1)
 
 
+def test_an_infinite_decision_value_does_not_pass_for_the_support_vectors_sum():
+    model = svm()
+    model.decision_function = lambda rows: np.full(len(rows), np.inf)
+    with pytest.raises(ValueError, match="not the sign"):
+        certify(model, X, Y, unseen=False, kernel_choices=1)
+
+
 def test_sparse_named_weighted_and_searched_models_agree():
     def bound(model, rows=X, choices=1):
         certificate = certify(model, rows, Y, unseen=False, kernel_choices=choices)
