@@ -1,0 +1,65 @@
+"""Folders of each saved format, as their releases wrote them. They must always open."""
+
+import json
+import shutil
+
+import pytest
+from support import FAULTS, SAMPLES
+
+import pacsvm
+
+VERSION_2 = json.loads((SAMPLES / "version2" / "expected.json").read_text())
+READ_OTHERWISE = json.loads((SAMPLES / "version2" / "read_otherwise" / "expected.json").read_text())
+VERSION_3 = SAMPLES / "version3"
+EXPECTED = json.loads((VERSION_3 / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["mcmc", "gaussian", "sparse", "imported"])
+def test_format_version_1_still_opens(name, command, tmp_path):
+    folder = SAMPLES / "version1"
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    stored = json.loads((folder / name / "certificate.json").read_text())
+    rows = pacsvm.read_dataset(folder / expected["data"], impute=True).X
+    pacsvm.save(pacsvm.load(folder / name), tmp_path)
+    for place in (folder / name, tmp_path):
+        classifier = pacsvm.load(place)
+        assert classifier.decision_function(rows) == pytest.approx(expected["decisions"], abs=1e-7)
+        assert classifier.certificate_ == pacsvm.Certificate(**stored)
+        assert (
+            command("predict", place, folder / expected["data"]).out.split() == expected["labels"]
+        )
+
+
+@pytest.mark.parametrize("name", sorted(VERSION_2))
+def test_format_version_2_still_opens_and_verifies(name, command, tmp_path):
+    folder, data = SAMPLES / "version2" / name, SAMPLES / "version2" / VERSION_2[name]["data"]
+    assert command("verify", folder, data).status == 0
+    stored = json.loads((folder / "certificate.json").read_text())
+    if (folder / "classifier.npz").exists():
+        assert json.loads(json.dumps(pacsvm.load(folder).certificate_.to_dict())) == stored
+        assert command("predict", folder, data).out.split() == VERSION_2[name]["labels"]
+        shutil.copy(folder / "classifier.npz", tmp_path)
+        assert command("verify", tmp_path, data).status == 0
+
+
+@pytest.mark.parametrize("name", sorted(READ_OTHERWISE))
+def test_a_file_that_is_now_read_or_judged_otherwise_keeps_its_result(name, command):
+    folder, expected = SAMPLES / "version2" / "read_otherwise" / name, READ_OTHERWISE[name]
+    done = command("verify", folder, FAULTS / expected["data"])
+    assert (done.status == 0) == expected["verifies"]
+    assert expected["says"] in done.out + done.err
+    if expected["verifies"] and "labels" in expected:
+        assert command("predict", folder, FAULTS / expected["data"]).out == expected["labels"]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_format_version_3_still_opens_and_verifies(name, command, tmp_path):
+    folder, data = VERSION_3 / name, VERSION_3 / EXPECTED[name]["data"]
+    done = command("verify", folder, data)
+    assert (done.status, "the seal of report.html" in done.out) == (0, True)
+    if "labels" in EXPECTED[name]:
+        stored = json.loads((folder / "certificate.json").read_text())
+        assert json.loads(json.dumps(pacsvm.load(folder).certificate_.to_dict())) == stored
+        assert command("predict", folder, data).out.split() == EXPECTED[name]["labels"].split()
+        shutil.copy(folder / "classifier.npz", tmp_path)
+        assert command("verify", tmp_path, data).status == 0
