@@ -6,6 +6,7 @@ from support import paper_model, paper_row
 
 from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.diagnostics import diagnose
+from pacsvm.paper.estimates import row_of_runs
 from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.runs import sampled_kl
 from pacsvm.paper.samplers import SAMPLERS
@@ -78,3 +79,19 @@ def test_diagnostics_tell_good_chains_from_bad():
     apart = diagnose("data", "C", [runs[0] + [0, 3], *runs[1:]])
     assert apart.rhat > 1.3
     assert "has not mixed" in apart.flag
+
+
+@pytest.mark.parametrize(
+    ("name", "inferred", "with_feedback"),
+    [("dataset1", 0.44498, 0.4273), ("dataset2", 0.42760, 0.3860)],
+)
+def test_the_inferred_reading_leaves_the_feedback_to_method_f(name, inferred, with_feedback):
+    model, rng = paper_model(name), np.random.default_rng(0)
+    for method in "BCD":
+        row = paper_row(method, model, 50**3, [rng] * 4)
+        assert abs(row.qd_inferred - inferred) < 5 * np.sqrt(row.qd_inferred_var / 4) + 1e-4
+        assert row.qd_inferred_var > 0
+    exact = row_of_runs("F", [exact_run(model, 50**3, rng) for _ in range(4)], 50**3, 3, 0.05)
+    assert exact.qd_inferred == pytest.approx(with_feedback, abs=1e-3)
+    traditional = traditional_row(model, None, 0.05)
+    assert traditional.qd_inferred == traditional.qd_paper

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.special import ndtr
 from support import paper_model
 
 from pacsvm.core.arrays import blocks
-from pacsvm.data.synthetic import twonorm
+from pacsvm.data.synthetic import Examples, twonorm
 from pacsvm.models.kernels import Kernel
 from pacsvm.paper.diagnostics import acceptance_rate
 from pacsvm.paper.fitting import fit_model
@@ -62,3 +64,21 @@ def test_the_side_experiments_follow_the_model():
     shifted = replace(MODEL, intercept=0.0, margins=np.abs(MODEL.margins))
     assert shifted.constant_answer is None
     assert 0 < run_side_experiments(shifted, KERNEL, 100, 0.0, "scott", rng).cube_pluses < 100_000
+
+
+@settings(max_examples=20)
+@given(
+    seed=st.integers(0, 1000),
+    kernel=st.sampled_from([Kernel("rbf", 0.05), Kernel("linear"), Kernel("poly", 0.1, 1.0, 2)]),
+    rho=st.sampled_from([0.0, 0.8]),
+)
+def test_without_feedback_the_tail_error_has_its_closed_form_on_any_data(seed, kernel, rho):
+    rng = np.random.default_rng(seed)
+    rows = rng.standard_normal((8, 3))
+    rows[0] = 0  # whose linear kernel values are all zero
+    model = fit_model(Examples(rows, np.resize([1.0, -1.0], 8)), kernel, 1.0, 50)
+    margins = model.signs * (model.gram @ model.weights + model.intercept)
+    expected = ndtr(-margins / (np.sqrt(2) * np.linalg.norm(model.gram, axis=1) + 1e-99)).mean()
+    for method in "BD":
+        run, _ = tabled_run(SAMPLERS[method], model, 4000, rho, rng)
+        assert run.tail_error == pytest.approx(expected, abs=0.015)

@@ -32,7 +32,7 @@ def run_megabytes(wildcards):
 def run_seconds(wildcards):
     """The time to make one run's draws, and to score them on the training rows one by one."""
     rows, weights = row_count(wildcards.dataset), weight_count(wildcards.dataset, "B")
-    return CONFIG.draws * (6e-6 + 1e-7 * weights + rows * (2e-8 + 5e-10 * weights))
+    return CONFIG.draws * (6e-6 + 1e-7 * weights + rows * (5e-8 + 5e-10 * weights))
 
 
 def density_megabytes(wildcards):

@@ -73,8 +73,8 @@ class PrintedCase:
 
     def blind_row(self, delta: float) -> TableRow:
         assert self.experiments is not None
-        kls, errors = self.experiments.blind_kls.tolist(), self.experiments.blind_errors.tolist()
-        runs = [Run(kl, error) for kl, error in zip(kls, errors, strict=True)]
+        found = self.experiments
+        runs = list(map(Run, found.blind_kls, found.blind_errors, found.blind_tail_errors))
         return row_of_runs("blind", runs, self.rows["E"].draws, len(self.model.signs), delta)
 
     def printed_value(self, method: str, column: str) -> float:

@@ -14,6 +14,7 @@ TABLE_COLUMNS = (
     *("method", "kl", "kl_var", "qs"),
     *("qd_paper", "qd_paper_var", "qd_theorem", "qd_theorem_var"),
 )
+LATER_COLUMNS = ("qd_inferred", "qd_inferred_var")  # after any note: released columns stay in place
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class TableRow:
     qd_paper_var: float | None = None
     qd_theorem: float | None = None
     qd_theorem_var: float | None = None
+    qd_inferred: float | None = None
+    qd_inferred_var: float | None = None
     note: str = ""
     # The rest is in no table. The paper's claims are judged by it.
     runs: int = 0
@@ -49,6 +52,7 @@ def row_of_runs(method: str, runs: Sequence[Run], draws: int, rows: int, delta: 
     kls = [run.kl for run in runs]
     by_draws = [theorem1_bound(run.error, run.kl, draws, delta) for run in runs]
     by_rows = [theorem1_bound(run.error, run.kl, rows, delta) for run in runs]
+    inferred = [theorem1_bound(run.tail_error, run.kl, draws, delta) for run in runs]
     tested = [run.test_error for run in runs if run.test_error is not None]
     gaps = np.array([run.normal_gaps for run in runs])
     return TableRow(
@@ -60,6 +64,8 @@ def row_of_runs(method: str, runs: Sequence[Run], draws: int, rows: int, delta: 
         qd_paper_var=float(np.var(by_draws, ddof=1)),
         qd_theorem=float(np.mean(by_rows)),
         qd_theorem_var=float(np.var(by_rows, ddof=1)),
+        qd_inferred=float(np.mean(inferred)),
+        qd_inferred_var=float(np.var(inferred, ddof=1)),
         runs=len(runs),
         draws=draws,
         test_error=float(np.mean(tested)) if tested else None,

@@ -13,7 +13,7 @@ from pacsvm.paper.svm import PaperSvm
 
 def moments(model: PaperSvm) -> tuple[float, Floats]:
     """Z and E_Q[a − α]. Row i is right with probability Φ(tᵢ), where tᵢ = yᵢ·f(xᵢ)/‖kᵢ‖."""
-    lengths = np.maximum(np.linalg.norm(model.gram, axis=1), 1e-300)
+    lengths = model.kernel_lengths
     margins = model.signs * (model.gram @ model.weights + model.intercept)
     scores = np.clip(margins, -40 * lengths, 40 * lengths) / lengths
     normaliser = float(ndtr(scores).mean())
@@ -26,17 +26,20 @@ def exact_run(
 ) -> Run:
     """KL = ‖α‖²/2 + α·E_Q[a − α] + E_Q[ln Acc] − ln Z. Only E_Q[ln Acc] is sampled.
 
-    The draws come from N(α, I), weighted by their accuracy, so there is no chain to mix.
+    The draws come from N(α, I), weighted by their accuracy, so there is no chain to mix. Unlike
+    D and E, F keeps the feedback in its tail error, and so shows what the feedback would do.
     """
-    sums = np.zeros(4)
+    total, sums = 0.0, np.zeros(4)
     for block in blocks(draws, len(model.weights)):
         sample = independent.draw(model, block.stop - block.start, 0.0, rng)
         accuracy = model.accuracy(sample)
-        missed = 0 if tested is None else accuracy @ (1 - tested.accuracy(sample))
-        sums += np.array(
-            [accuracy.sum(), xlogy(accuracy, accuracy).sum(), accuracy @ (1 - accuracy), missed]
-        )
-    log_accuracy, error, test_error = (sums[1:] / sums[0]).tolist()
+        total += accuracy.sum()
+        sums[0] += xlogy(accuracy, accuracy).sum()
+        sums[1] += accuracy @ (1 - accuracy)
+        sums[2] += accuracy @ model.tail_error(sample)
+        if tested is not None:
+            sums[3] += accuracy @ (1 - tested.accuracy(sample))
+    log_accuracy, error, tail_error, test_error = (sums / total).tolist()
     (normaliser, shift), alpha = moments(model), model.weights
     kl = float(alpha @ alpha / 2 + alpha @ shift + log_accuracy - math.log(normaliser))
-    return Run(kl, error, None if tested is None else test_error)
+    return Run(kl, error, tail_error, None if tested is None else test_error)

@@ -9,7 +9,7 @@ PRINTED_RUNS, PRINTED_DRAWS = 10, 50**3
 
 
 def printed_rows(printed: Mapping[str, Any]) -> dict[str, TableRow]:
-    """Of one data set. The printed Q_D goes under the paper's convention."""
+    """Of one data set. The printed Q_D stands under both of our readings of it."""
     return {
         method: TableRow(
             method,
@@ -17,6 +17,8 @@ def printed_rows(printed: Mapping[str, Any]) -> dict[str, TableRow]:
             kl_var=float(cells["kl_var"]) if "kl_var" in cells else None,
             qd_paper=float(cells["qd"]),
             qd_paper_var=float(cells["qd_var"]) if "qd_var" in cells else None,
+            qd_inferred=float(cells["qd"]),
+            qd_inferred_var=float(cells["qd_var"]) if "qd_var" in cells else None,
             runs=PRINTED_RUNS,
             draws=PRINTED_DRAWS,
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
+from pacsvm.paper.samplers import independent
 from pacsvm.paper.samplers.sampler import PaperSampler
 from pacsvm.paper.svm import PaperSvm
 
@@ -19,7 +20,8 @@ _NORMAL_SHARES = np.array([math.erfc(-point / math.sqrt(2)) / 2 for point in NOR
 @dataclass(frozen=True)
 class Run:
     kl: float
-    error: float  # Q_S
+    error: float  # Q_S, from 0/1 errors
+    tail_error: float  # Q_S under the inferred reading
     test_error: float | None = None
     normal_gaps: Sequence[float] = ()  # between the draws' distribution functions and N(α, 1)'s
 
@@ -54,7 +56,8 @@ def streamed_run(
     tested: PaperSvm | None = None,
 ) -> tuple[Run, list[Floats]]:
     """The run, with q taken to be N(α, I), and the draws that each thinning keeps."""
-    kl, error, test_error = 0.0, 0.0, 0.0
+    kl, error, tail_error, test_error = 0.0, 0.0, 0.0, 0.0
+    (second_rng,) = rng.spawn(1)
     gaps = np.zeros((min(len(model.weights), WATCHED_WEIGHTS), len(NORMAL_POINTS)))
     kept: list[list[Floats]] = [[] for _ in thinnings]
     last = None
@@ -63,13 +66,17 @@ def streamed_run(
         last, share = draws[-1], len(draws) / pieces[-1].stop
         kl += share * sampled_kl(draws, normal_logpdf(draws, model.weights))
         error += share * float(np.mean(1 - model.accuracy(draws)))
+        without_feedback = draws
+        if sampler.has_feedback:
+            without_feedback = independent.draw(model, len(draws), 0.0, second_rng)
+        tail_error += share * float(np.mean(model.tail_error(without_feedback)))
         if tested is not None:
             test_error += share * float(np.mean(1 - tested.accuracy(draws)))
         gaps += share * _normal_gaps(draws, model.weights)
         for parts, thinning in zip(kept, thinnings, strict=True):
             first = -piece.start % thinning.step
             parts.append(draws[first :: thinning.step, : thinning.weights].copy())
-    run = Run(kl, error, None if tested is None else test_error, gaps.ravel().tolist())
+    run = Run(kl, error, tail_error, None if tested is None else test_error, gaps.ravel().tolist())
     return run, [np.vstack(parts) for parts in kept]
 
 

@@ -11,7 +11,7 @@ from pacsvm.models.svm import Svm
 from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.diagnostics import acceptance_rate
 from pacsvm.paper.runs import sampled_kl
-from pacsvm.paper.samplers import refined
+from pacsvm.paper.samplers import independent, refined
 from pacsvm.paper.side_results import SideExperiments
 from pacsvm.paper.svm import PaperSvm
 
@@ -32,19 +32,23 @@ def run_side_experiments(
     steps = np.unique(np.geomspace(1, draws, 200).round().astype(int))
     distances = np.linalg.norm(walk[steps - 1] - model.weights, axis=1)
 
-    rate, kls, errors = acceptance_rate(refined.draw(model, draws, rho, rng)), [], []
+    rate = acceptance_rate(refined.draw(model, draws, rho, rng))
+    kls, errors, tail_errors = [], [], []
     for _ in range(BLIND_RUNS):
         chain = blind_chain(model.weights, draws, rho, rate, rng)
         kls.append(sampled_kl(chain, kde_logpdf(chain, bandwidth)))
         errors.append(np.mean(1 - model.accuracy(chain)))
+        tail_errors.append(np.mean(model.tail_error(chain)))
     return SideExperiments(
         walk_steps=steps.astype(float),
         walk_distances=distances,
         cube_points=CUBE_POINTS,
         cube_pluses=_pluses_in_cube(model, kernel, rng),
+        two_class_share=_two_class_share(model, independent.draw(model, draws, 0.0, rng)),
         acceptance_rate=rate,
         blind_kls=np.array(kls),
         blind_errors=np.array(errors),
+        blind_tail_errors=np.array(tail_errors),
     )
 
 
@@ -69,3 +73,8 @@ def _pluses_in_cube(model: PaperSvm, kernel: Kernel, rng: np.random.Generator) -
         points = rng.random((block.stop - block.start, features))
         pluses += int(np.count_nonzero(svm.decision(points) > 0))
     return pluses
+
+
+def _two_class_share(model: PaperSvm, concepts: Floats) -> float:
+    is_plus = model.gram @ concepts.T + model.intercept > 0
+    return float(np.mean(is_plus.any(axis=0) & ~is_plus.all(axis=0)))

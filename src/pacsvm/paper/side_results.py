@@ -11,9 +11,11 @@ class SideExperiments:
     walk_distances: Floats  # of the literal random walk from α, after those numbers of steps
     cube_points: int
     cube_pluses: int  # how many of those points the SVM gives +1
+    two_class_share: float  # of draws from N(α, I), which give both answers on the training rows
     acceptance_rate: float  # of the refined chain, and so of the blind one
     blind_kls: Floats  # of the blind chain's runs, by the density estimate
     blind_errors: Floats  # their Q_S
+    blind_tail_errors: Floats
 
 
 @dataclass(frozen=True)

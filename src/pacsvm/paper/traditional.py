@@ -14,4 +14,5 @@ def traditional_row(model: PaperSvm, mu: float | None, delta: float) -> TableRow
     if mu is None:
         mu = best_mu(model.margins, bound)
     qs, kl = gibbs_error(model.margins, mu), mu**2 / 2
-    return TableRow("A", kl=kl, qs=qs, qd_paper=bound(qs, kl), qd_theorem=bound(qs, kl))
+    qd = bound(qs, kl)
+    return TableRow("A", kl=kl, qs=qs, qd_paper=qd, qd_theorem=qd, qd_inferred=qd)

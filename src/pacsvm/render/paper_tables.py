@@ -5,7 +5,7 @@ from dataclasses import astuple, fields
 
 from pacsvm.core.bounds import round_up
 from pacsvm.paper.diagnostics import UNMIXED_RULE, Mixing
-from pacsvm.paper.estimates import TABLE_COLUMNS, TableRow
+from pacsvm.paper.estimates import LATER_COLUMNS, TABLE_COLUMNS, TableRow
 from pacsvm.paper.runs import HELD_WEIGHTS, WATCHED_WEIGHTS
 from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.paper.svm import PaperSvm
@@ -50,7 +50,7 @@ def bounds_table(
         caption=f"PAC-Bayes bounds with {len(model.weights)} support vectors ({name})",
         columns=columns,
         records=[[stable(column, getattr(row, column)) for column in columns] for row in rows],
-        header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²"],
+        header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²", "Q_D (inferred)³"],
         cells=[bound_cells(row) for row in rows],
         notes=[
             "A: the traditional bound; "
@@ -64,12 +64,41 @@ def bounds_table(
 
 def convention_notes(draws: int, runs: int, delta: float, rows: str) -> list[str]:
     return [
-        f"The value after ± is the variance over {runs} runs. δ = {delta:g}. Q_D is rounded up.",
-        f"¹ The paper's apparent convention: for B–E, eq. (2) with the {draws:,} draws in the "
-        "place of m. No theorem covers this.",
-        f"² Eq. (2) with {rows}, as Theorem 1 states it. "
-        "B–E remain estimates: their prior depends on the data and their KL is sampled.",
+        spread_note(runs, delta),
+        f"¹ {zero_one_note(draws)}",
+        f"² {theorem_note(rows)}",
+        f"³ {inferred_note(draws)}",
     ]
+
+
+def spread_note(runs: int, delta: float) -> str:
+    return (
+        "The value after ± is the variance over the runs, as in the paper's tables. We made "
+        f"{runs} runs, at δ = {delta:g}. Our Q_D is rounded up."
+    )
+
+
+def inferred_note(draws: int) -> str:
+    return (
+        "The reading that we inferred from the printed values: for B–E, eq. (2) with the "
+        f"{draws:,} draws in the place of m, a Gaussian tail for each draw's error, and the "
+        "feedback of D and E left out of that error. No theorem covers this."
+    )
+
+
+def zero_one_note(draws: int) -> str:
+    return (
+        f"Our 0/1 reading: for B–E, eq. (2) with the {draws:,} draws in the place of m, as the "
+        "paper appears to do. Q_S is the draws' 0/1 error, with the feedback. No theorem covers "
+        "this."
+    )
+
+
+def theorem_note(rows: str) -> str:
+    return (
+        f"Eq. (2) with {rows}, as Theorem 1 states it, and 0/1 errors. "
+        "B–E remain estimates: their prior depends on the data and their KL is sampled."
+    )
 
 
 def row_note(row: TableRow, name: str) -> str:
@@ -85,8 +114,8 @@ def more_methods_csv(rows: Sequence[tuple[str, TableRow]]) -> str:
 
 def _columns(rows: Sequence[TableRow]) -> list[str]:
     if any(row.note for row in rows):
-        return [*TABLE_COLUMNS, "note"]
-    return list(TABLE_COLUMNS)
+        return [*TABLE_COLUMNS, "note", *LATER_COLUMNS]
+    return [*TABLE_COLUMNS, *LATER_COLUMNS]
 
 
 def stable(column: str, value: Value) -> Value:
@@ -99,19 +128,23 @@ def stable(column: str, value: Value) -> Value:
 
 
 def bound_cells(row: TableRow) -> list[str]:
-    if row.kl is None or row.qd_paper is None or row.qd_theorem is None:
-        return [row.method, "too many support vectors", "", "", ""]
+    if row.kl is None:
+        return [row.method, "too many support vectors", "", "", "", ""]
+    columns = "kl", "qs", "qd_paper", "qd_theorem", "qd_inferred"
+    return [marked_method(row), *(mean_text(row, column) for column in columns)]
 
-    def spread(variance: float | None) -> str:
-        return "" if variance is None else f" ± {variance:.1e}"
 
-    return [
-        f"{row.method}†" if row.note else row.method,
-        f"{row.kl:.5f}{spread(row.kl_var)}",
-        f"{row.qs:.5f}",
-        round_up(row.qd_paper, 5) + spread(row.qd_paper_var),
-        round_up(row.qd_theorem, 5) + spread(row.qd_theorem_var),
-    ]
+def marked_method(row: TableRow) -> str:
+    return f"{row.method}†" if row.note and row.kl is not None else row.method
+
+
+def mean_text(row: TableRow, column: str, *, is_printed: bool = False) -> str:
+    """A column's mean ± its variance. Our own Q_D is rounded up."""
+    mean, variance = getattr(row, column), getattr(row, f"{column}_var", None)
+    if mean is None:
+        return "not run"
+    text = round_up(mean, 5) if column.startswith("qd") and not is_printed else f"{mean:.5f}"
+    return text if variance is None else f"{text} ± {variance:.1e}"
 
 
 def mixing_table(records: Sequence[Mixing], *, draws: int, runs: int) -> Table:

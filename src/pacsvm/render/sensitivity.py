@@ -14,7 +14,7 @@ from pacsvm.render.tables import csv_text, markdown_grid
 COLUMNS = (
     *("dataset", "setting", "value", "method", "support_vectors"),
     *("kl", "kl_var", "qs", "qd_paper", "qd_paper_var", "qd_theorem", "qd_theorem_var"),
-    *("test_error", "ess", "rhat", "note"),
+    *("test_error", "ess", "rhat", "note", "qd_inferred", "qd_inferred_var"),
 )
 _VERDICTS = (HOLDS, UNCLEAR, FAILS, NOT_TESTED)
 

@@ -47,7 +47,8 @@ def sample(
         # A chain may start outside the law, but never goes back there.
         impossible += int(np.count_nonzero(tilts[np.argmax(tilts > 0) :] == 0))
         weighed.append(weigh(sampler, svm, count, ours))
-        runs.append(Run(weighed[-1].kl, 1 - float(values[:, 0].mean())))
+        error, tail_error = 1 - float(values[:, 0].mean()), float(svm.tail_error(draws).mean())
+        runs.append(Run(weighed[-1].kl, error, tail_error))
         traces.append(draws[:, :stored].copy())
         series.append(averaged_down(values))
 

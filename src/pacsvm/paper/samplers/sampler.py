@@ -34,3 +34,7 @@ class PaperSampler:
     uses_rho: bool = False
     tilt: Callable[[PaperSvm, Floats], Floats] = untilted  # its law is ∝ tilt × N(α, I)
     estimates_density: bool = False  # otherwise the KL takes its law to be N(α, I)
+
+    @property
+    def has_feedback(self) -> bool:
+        return self.tilt is not untilted
