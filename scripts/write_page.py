@@ -1,4 +1,4 @@
-"""Write index.html, and the table of the methods that are not the paper's."""
+"""Write index.html, its summary for a terminal, and the table of the other methods."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +8,7 @@ from pacsvm.pipeline.jobs import logged
 from pacsvm.pipeline.paper_results import read_own_results, read_replication
 from pacsvm.render.paper_tables import PAPERS_METHODS, more_methods_csv
 from pacsvm.render.replication.page import replication_page
+from pacsvm.render.replication.summary import summary_text
 
 with logged(snakemake.log[0]):
     files, output = snakemake.input, snakemake.output
@@ -19,6 +20,7 @@ with logged(snakemake.log[0]):
     }
     pictures = {Path(path).name: Path(path).read_bytes() for path in files.audit_pictures}
     write_text(output.page, replication_page(found, chains, pictures, snakemake.params.all_code))
+    write_text(output.summary, summary_text(found))
     more = [
         (study.name, row)
         for study in found.studies

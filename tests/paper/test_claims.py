@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from support import printed
 
-from pacsvm.paper.claims.catalogue import BY_ROWS, CLAIM, CLAIMS, CONJECTURE, QUESTION
+from pacsvm.paper.claims.catalogue import CLAIM, CLAIMS, CONJECTURE, QUESTION
 from pacsvm.paper.claims.checks import (
     FAILS,
     HOLDS,
@@ -19,10 +19,11 @@ from pacsvm.paper.claims.checks import (
     scaled_variance,
     variance_ratio,
 )
+from pacsvm.paper.claims.outcomes import Outcome, by_outcome
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed import printed_rows
 
-BY_STATEMENT = {claim.statement: claim for claim in CLAIMS if claim.convention != BY_ROWS}
+BY_STATEMENT = {claim.statement: claim for claim in CLAIMS if claim.qd_column != "qd_theorem"}
 
 
 def verdict(statement, variance=1e-8, draws=50**3, **kls):
@@ -123,3 +124,22 @@ def test_what_the_paper_does_not_claim_is_labelled():
     origins = {claim.statement: claim.origin for claim in CLAIMS if claim.origin != CLAIM}
     assert origins.pop("So the refined chain might generalise better") == CONJECTURE
     assert list(origins.values()) == [QUESTION] * 4
+
+
+def outcomes(**changes):
+    """Of a run that found the printed Table III, but for these changes to method D."""
+    theirs = printed_rows(printed("dataset1"))
+    found = by_outcome([theirs], [theirs | {"D": replace(theirs["D"], **changes)}])
+    return {one.claim.statement: outcome for outcome, some in found.items() for one in some}
+
+
+def test_an_outcome_tells_our_reading_from_the_papers_values():
+    similar, quick = "C and D give a similar Q_D", "The refined chain converges quickly"
+    assert outcomes()[similar] == Outcome.HOLDS
+    assert outcomes(qd_paper=0.38)[similar] == Outcome.FAILS_ONLY_UNDER_ZERO_ONE
+    assert outcomes(qd_inferred=0.38)[similar] == Outcome.HOLDS_ONLY_AS_PRINTED
+    assert outcomes()[quick] == Outcome.UNDECIDED
+    assert outcomes(ess=200.0, rhat=1.0)[quick] == Outcome.FAILS_WHERE_PRINT_CANNOT_TELL
+    average = "More than 50³ draws are needed, for the chain's average"
+    assert outcomes(kl_var=1.0)[average] == Outcome.FAILS_AS_PRINTED
+    assert not [statement for statement in outcomes() if statement.endswith("?")]

@@ -1,18 +1,20 @@
 """The page's sentences follow from the results that it is given."""
 
+import html
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from support import DEFAULTS, paper_model, printed
 
-from pacsvm.paper.audit import PrintedCase
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed import printed_rows
-from pacsvm.paper.replication import READING, Replication, Study
+from pacsvm.paper.printed_case import PAPERS_SETTINGS, PrintedCase
+from pacsvm.paper.replication import Replication, Study
 from pacsvm.render.replication.citation import citation
 from pacsvm.render.replication.page import replication_page
-from pacsvm.render.replication.verdict import cautions, verdict
+from pacsvm.render.replication.verdict import cautions, constant_note, verdict
 
 
 def study(name, **changes):
@@ -21,26 +23,65 @@ def study(name, **changes):
         method: replace(row, qs=0.4, qd_theorem=0.98, qd_theorem_var=row.qd_paper_var)
         for method, row in printed_rows(printed(name)).items()
     }
+    rows["F"] = replace(rows["D"], method="F", qd_inferred=0.39)
     rows, model = rows | changes.pop("rows", {}), changes.pop("model", paper_model(name))
-    case = PrintedCase(printed(name), model, rows, None, True)
-    return replace(Study(name, model, rows, DEFAULTS["datasets"][name], None, case), **changes)
+    definition = changes.pop("definition", DEFAULTS["datasets"][name])
+    settings = PAPERS_SETTINGS | changes.pop("settings", {})
+    case = PrintedCase(printed(name), model, rows, None, definition, settings)
+    return replace(Study(name, model, rows, definition, None, case), **changes)
 
 
 def replication(*studies, **settings):
-    return Replication(studies, READING | settings, DEFAULTS["max_support_vectors"], [])
+    return Replication(studies, PAPERS_SETTINGS | settings, DEFAULTS["max_support_vectors"], [])
+
+
+def said(*studies):
+    return " ".join(f"{point.lead} {point.detail}" for point in verdict(replication(*studies)))
 
 
 def test_the_counts_are_computed():
-    text = " ".join(verdict(replication(study("dataset1"), study("dataset2"))))
-    assert "We reproduce 10 of the 10 printed bounds" in text
-    assert "cannot give 8 of the 10" in text
-    assert "8 of the 8 sampled KL values (of B, C, D and E)" in text
-    assert "Each SVM answers +1 for every training row." in text
+    text = said(study("dataset1"), study("dataset2"))
+    assert "We reproduce 10 of the 10 printed Q_D: A, B, C, D and E in Tables III and IV." in text
+    assert "cannot give 8 of the printed values" in text
+    assert "8 of the 8 printed KL values" in text
+    assert "after seeing the printed values" in text
+    assert "Unexplained" not in text
 
 
-def test_a_classifier_that_is_not_constant_is_not_called_so():
+def test_the_feedback_is_blamed_only_if_keeping_it_breaks_the_agreement():
+    assert "D and E agree only with the feedback left out" in said(study("dataset1"))
+    assert "left out" not in said(study("dataset1", rows={"F": study("dataset1").rows["D"]}))
+
+
+def test_what_differs_is_called_unexplained():
+    rows = {m: replace(study("dataset1").rows[m], qd_inferred_var=6e-8) for m in "BCDE"}
+    rows["A"] = replace(study("dataset1").rows["A"], qd_inferred=0.981)
+    text = said(study("dataset1", rows=rows), study("dataset2"))
+    assert "Unexplained: the Q_D of A in Table III, and Table III's printed variances" in text
+    assert "are 16.1 to 254 times ours" in text
+
+
+@pytest.mark.parametrize("settings", [{"draws": 2000}, {"cost": 10}, {"delta": 0.5}])
+def test_other_settings_reproduce_no_bound_even_where_the_numbers_meet(settings):
+    text = said(study("dataset1", settings=settings)).partition("The sampled Q_D")[0]
+    assert "not comparable" in text.lower()
+    assert "We reproduce" not in text
+    assert "agree only" not in text
+
+
+def test_only_a_constant_classifier_is_called_so():
+    assert "answers +1 for every training row" in constant_note([study("dataset1").case])
     model = replace(paper_model("dataset1"), margins=np.ones(3))
-    assert "answers" not in " ".join(verdict(replication(study("dataset1", model=model))))
+    assert not constant_note([study("dataset1", model=model).case])
+
+
+def test_the_page_folds_the_audit_and_leaves_out_our_own_questions():
+    page = replication_page(replication(study("dataset1")), {"dataset1": b""}, {}, "")
+    unfolded = re.sub("<details>.*?</details>", "", page, flags=re.DOTALL)
+    for text in ("cell by cell", "F test", "Q_D, 0/1"):
+        assert (text in page, text in unfolded) == (True, False)
+    assert "proposals are independent draws" in unfolded
+    assert "below B" not in html.unescape(page).replace("is below B's and C's", "")
 
 
 def test_only_our_own_reading_is_cited_by_the_plain_command():
@@ -53,7 +94,7 @@ def test_only_our_own_reading_is_cited_by_the_plain_command():
 @pytest.mark.parametrize(
     ("changes", "caution"),
     [
-        ({"definition": {"generator": "blobs", "size": 3}}, "dataset1 is not Table I"),
+        ({"definition": {"generator": "blobs", "size": 3}}, "other data in the place of Table I"),
         ({"definition": DEFAULTS["datasets"]["dataset1"] | {"mu": None}}, "another μ"),
         ({"rows": {"E": TableRow("E", note="too many")}}, "keeps E from running"),
     ],
@@ -75,14 +116,8 @@ def test_a_files_name_stays_text():
 @pytest.mark.parametrize("change", [{"kl_var": 0.01}, {"ess": 8.0, "rhat": 1.2}])
 def test_noise_does_not_count_as_agreement(change):
     noisy = {method: replace(study("dataset1").rows[method], **change) for method in "BCDE"}
-    text = " ".join(verdict(replication(study("dataset1", rows=noisy))))
-    assert "none of the 4 sampled KL values. For 4, this run has too few draws" in text
-
-
-def test_another_svm_reproduces_nothing():
-    text = " ".join(verdict(replication(study("dataset1", model=paper_model("dataset2")))))
-    assert "none of the 5 printed bounds" in text
-    assert "none of the 4 sampled KL values" in text
+    text = said(study("dataset1", rows=noisy))
+    assert "can judge none of the 4 printed KL values of the samplers. Too few runs" in text
 
 
 def test_an_svm_that_is_too_large_to_sample_still_gets_its_page():

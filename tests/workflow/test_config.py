@@ -4,7 +4,7 @@ import pytest
 import yaml
 from support import DEFAULTS, ROOT
 
-from pacsvm.paper.replication import READING
+from pacsvm.paper.printed_case import PAPERS_SETTINGS
 from pacsvm.pipeline.config import load_config, parse_config
 
 
@@ -13,7 +13,7 @@ def parse(text):
 
 
 def test_the_defaults_are_the_reading_that_the_page_knows():
-    assert parse("{}").settings == READING
+    assert parse("{}").settings == PAPERS_SETTINGS
 
 
 def test_exponents_are_numbers():

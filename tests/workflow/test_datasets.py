@@ -32,7 +32,10 @@ def test_new_data_sets_need_no_code(tmp_path):
         ("too large", "BCDE"),
     ]:
         text = written[f"datasets/{name}/bounds.csv"]
-        assert text.splitlines()[0] == COLUMNS + (",note" if empty else "")
+        assert (
+            text.splitlines()[0]
+            == COLUMNS + (",note" if empty else "") + ",qd_inferred,qd_inferred_var"
+        )
         assert "".join(row["method"] for row in rows_of(text) if not row["kl"]) == empty
         assert all(float(row["kl"]) > 0 for row in rows_of(text) if row["kl"])
     assert "exceed the configured limit of 10" in written["datasets/middling/bounds.md"]

@@ -31,7 +31,10 @@ from pacsvm.core.seeds import stream
 
 pytestmark = pytest.mark.xdist_group("paper")
 RUN = "sample", "dataset1", "C"
-COLUMNS = "method,kl,kl_var,qs,qd_paper,qd_paper_var,qd_theorem,qd_theorem_var"
+COLUMNS = (
+    "method,kl,kl_var,qs,qd_paper,qd_paper_var,qd_theorem,qd_theorem_var,"
+    "qd_inferred,qd_inferred_var"
+)
 
 
 @pytest.fixture
@@ -43,7 +46,9 @@ def test_make_shows_progress_and_then_the_result(done):
     output = (done / "output.txt").read_text()
     assert len(output.splitlines()) < 80
     assert "rule tabulate_bounds" not in output
-    assert all(part in output for part in ("Regenerating", "Table III", "Table IV", "0.85805"))
+    assert all(
+        part in output for part in ("Regenerating", "Table III", "Table IV", "Q_D, inferred")
+    )
     assert output.endswith("the audit: results/paper/index.html\n")
 
 
@@ -62,7 +67,8 @@ def test_writes_the_tables_figures_and_audit(done):
     for name in ("figure1.png", "figure1.pdf", "figure2.png", "figure2.pdf", "audit.png"):
         assert (results / name).stat().st_size > 10_000
     audit = (results / "audit.md").read_text()
-    assert "|\n| Q_D | 10 | 0 | 2 | 8 |" in audit
+    assert audit.count("| differs | not comparable |") == 2
+    assert audit.count("| Q_D | 10 | 0 | 2 | 8 |") == 2
     assert "| rbf | 1.0 | auto | 0.0 | 3 | 0.0 | scott | 2000 | 2 | 0.05 | 0 |" in audit
     assert "| III | 0.7695 | 0.7701 | 0.7677 | +1 on all 3 | 100,000 of 100,000 |" in audit
     more = (results / "more_methods.csv").read_text()
@@ -175,10 +181,18 @@ def test_results_from_other_settings_do_not_stay_beside_new_ones(done, tmp_path)
     assert {"audit.md", "table4.csv"} <= set(tables(tmp_path))
     snakemake(tmp_path, config | {"delta": 0.1})
     page = (tmp_path / "results" / "paper" / "index.html").read_text()
-    assert all(part in page for part in ("delta = 0.1", "only Table III", "of the 5 printed"))
+    assert all(part in page for part in ("delta = 0.1", "only Table III", "not comparable"))
     assert "Table IV" not in page
     left = {path.stem for path in (tmp_path / "results" / "paper").iterdir()}
-    assert left == {"table1", "table3", "figure1", "diagnostics", "more_methods", "index"}
+    assert left == {
+        "table1",
+        "table3",
+        "figure1",
+        "diagnostics",
+        "more_methods",
+        "index",
+        "summary",
+    }
 
 
 def test_reproduce_takes_c_and_needs_no_home(tmp_path):

@@ -93,6 +93,7 @@ rule write_page:
         audit_pictures=[results(f"paper/{name}") for name in audit_files() if name.endswith(".png")],
     output:
         page=shown(results("paper/index.html"), "page", "Paper"),
+        summary=results("paper/summary.txt"),
         more_methods=shown(results("paper/more_methods.csv"), "more_methods", "Paper"),
     log:
         results("logs/write_page.log"),

@@ -108,6 +108,7 @@ def paper_files():
         *audit_files(),
         "more_methods.csv",
         "index.html",
+        "summary.txt",
     ]
 
 

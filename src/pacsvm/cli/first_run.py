@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pacsvm.core.progress import reporting
 from pacsvm.pipeline.launch import RESULTS_NOTICE, workflow_command
-from pacsvm.render.tables import markdown_as_text
 
 _FAILURE = re.compile(r"error|exception|traceback", re.IGNORECASE)
 
@@ -39,9 +38,8 @@ def run_quietly(arguments: Sequence[str]) -> int:
 
 
 def _print_results(folder: Path) -> None:
-    for number, name in (("III", "table3.md"), ("IV", "table4.md")):
-        if (folder / name).exists():
-            print(f"\nTable {number}: {markdown_as_text((folder / name).read_text('utf-8'))}")
+    if (folder / "summary.txt").exists():
+        print((folder / "summary.txt").read_text("utf-8"))
     if (folder / "index.html").exists():
         print(f"The verdict, the claims, the figures and the audit: {folder / 'index.html'}")
 

@@ -5,27 +5,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 from scipy.special import fdtr, fdtri
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import round_up
-from pacsvm.paper.estimates import TableRow, row_of_runs
-from pacsvm.paper.printed import PRINTED_RUNS, printed_labels, printed_rows, printed_vectors
-from pacsvm.paper.runs import Run
-from pacsvm.paper.side_results import SideExperiments
+from pacsvm.paper.estimates import TableRow
+from pacsvm.paper.printed import PRINTED_RUNS
+from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.paper.theorem import theorem1_bound
 
+INFERRED, ZERO_ONE = "qd_inferred", "qd_paper"  # our two readings of Q_D, by their columns
 AGREES = "agrees within sampling error"
 DIFFERS = "differs"
-IMPOSSIBLE = "impossible under Theorem 1"
+NOT_COMPARABLE = "not comparable"
 INPUT = "an input"
 UNDECIDED = "too few runs to tell"
 NOT_RUN = "not run"
-VERDICTS = AGREES, DIFFERS, IMPOSSIBLE, UNDECIDED, NOT_RUN, INPUT
+VERDICTS = AGREES, DIFFERS, UNDECIDED, NOT_COMPARABLE, NOT_RUN, INPUT
 KINDS = BOUND, KL, WEIGHT, VARIANCE, DATA = "Q_D", "KL", "weight", "variance", "training data"
 
 SIGMAS = 4
@@ -44,52 +42,14 @@ class Cell:
     regenerated: str
     verdict: str
     reason: str
-    is_matched: bool = False  # ours agrees with it, though the theorem rules it out
+    method: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class PrintedCase:
-    """One of the paper's two data sets: what it prints, and what the workflow found."""
-
-    printed: Mapping[str, Any]
-    model: PaperSvm
-    rows: Mapping[str, TableRow]
-    experiments: SideExperiments | None  # only if every method ran
-    mu_is_given: bool
-
-    @property
-    def table(self) -> str:
-        return str(self.printed["bounds_table"])
-
-    @property
-    def printed_rows(self) -> dict[str, TableRow]:
-        return printed_rows(self.printed)
-
-    @property
-    def has_printed_support(self) -> bool:
-        return printed_labels(self.printed) == self.model.signs.tolist() and np.array_equal(
-            printed_vectors(self.printed), self.model.support
-        )
-
-    def blind_row(self, delta: float) -> TableRow:
-        assert self.experiments is not None
-        found = self.experiments
-        runs = list(map(Run, found.blind_kls, found.blind_errors, found.blind_tail_errors))
-        return row_of_runs("blind", runs, self.rows["E"].draws, len(self.model.signs), delta)
-
-    def printed_value(self, method: str, column: str) -> float:
-        return float(self.printed["bounds"][method][column])
-
-    def floor(self, method: str, delta: float) -> float:
-        """The least Q_D that eq. (2) allows with the printed KL: its value at Q_S = 0."""
-        rows = len(self.printed["support"])
-        return theorem1_bound(0.0, self.printed_value(method, "kl"), rows, delta)
-
-
-def audit(case: PrintedCase) -> list[Cell]:
+def audit(case: PrintedCase, reading: str) -> list[Cell]:
+    """Every printed cell of one data set. ``reading`` is the column that stands for Q_D."""
     cells = list(_support_cells(case))
-    for method in case.printed["bounds"]:
-        cells += _bound_cells(case, method)
+    for method, printed in case.printed["bounds"].items():
+        cells += [_bound_cell(case, method, column, reading) for column in printed]
     return cells
 
 
@@ -103,29 +63,36 @@ def tally(cells: Iterable[Cell]) -> dict[str, Counter[str]]:
 
 def _support_cells(case: PrintedCase) -> Iterator[Cell]:
     table, printed, model = case.printed["support_table"], case.printed["support"], case.model
-    if not case.has_printed_support:
-        reason = "the configured data or SVM give other support vectors"
-        for number, row in enumerate(printed, 1):
-            yield Cell(table, WEIGHT, f"row {number}", " ".join(row.values()), "", DIFFERS, reason)
-        return
-
-    stopping = ""
-    if model.gram.shape[1]:  # it is not kept past max_support_vectors
-        gap = kkt_gap(model, np.array([float(row["weight"]) for row in printed]))
-        meet = "meet" if gap < LIBSVM_TOLERANCE else "do not meet"
-        stopping = (
-            f"; the printed weights {meet} LIBSVM's default stopping rule (KKT gap {gap:.1e})"
-        )
-    for number, (row, weight) in enumerate(zip(printed, model.weights, strict=True), 1):
+    for place, row in enumerate(printed):
         for column in ("label", "vector"):
-            yield Cell(table, DATA, f"{column} {number}", row[column], row[column], INPUT, DATA)
-        distance = abs(float(row["weight"]) - weight)
-        verdict, reason = AGREES, f"within {SOLVER_PRECISION:g}, the solver's precision"
-        if distance > SOLVER_PRECISION:
-            verdict, reason = DIFFERS, f"{distance:.4f} from the optimum{stopping}"
-        yield Cell(
-            table, WEIGHT, f"weight {number}", row["weight"], f"{weight:.9f}", verdict, reason
-        )
+            name, text = f"{column} {place + 1}", row[column]
+            if case.has_printed_data:
+                yield Cell(table, DATA, name, text, text, INPUT, DATA)
+            else:
+                yield Cell(table, DATA, name, text, "", *_not_comparable([case.data_departure]))
+        has_weight = case.has_printed_data and len(model.weights) == len(printed)
+        shown = f"{model.weights[place]:.9f}" if has_weight else ""
+        name = f"weight {place + 1}"
+        yield Cell(table, WEIGHT, name, row["weight"], shown, *_compare_weights(case, place))
+
+
+def _not_comparable(departures: Iterable[str]) -> tuple[str, str]:
+    return NOT_COMPARABLE, f"this run has {', '.join(departures)}"
+
+
+def _compare_weights(case: PrintedCase, place: int) -> tuple[str, str]:
+    if departures := case.departures():
+        return _not_comparable(departures)
+    weights = np.array([float(row["weight"]) for row in case.printed["support"]])
+    distance = abs(weights[place] - case.model.weights[place])
+    if distance <= SOLVER_PRECISION:
+        return AGREES, f"within {SOLVER_PRECISION:g}, the solver's precision"
+    reason = f"{distance:.4f} from the optimum"
+    if case.model.gram.shape[1]:  # it is not kept past max_support_vectors
+        gap = kkt_gap(case.model, weights)
+        meet = "meet" if gap < LIBSVM_TOLERANCE else "do not meet"
+        reason += f"; the printed weights {meet} LIBSVM's default stopping rule (KKT gap {gap:.1e})"
+    return DIFFERS, reason
 
 
 def kkt_gap(model: PaperSvm, weights: Floats) -> float:
@@ -136,62 +103,60 @@ def kkt_gap(model: PaperSvm, weights: Floats) -> float:
     return float(slopes[can_rise].max() - slopes[can_fall].min())
 
 
-def _bound_cells(case: PrintedCase, method: str) -> Iterator[Cell]:
-    printed, row = case.printed["bounds"][method], case.rows[method]
-    columns = {
-        "kl": (KL, "KL", row.kl, row.kl_var),
-        "kl_var": (VARIANCE, "KL variance", row.kl_var, None),
-        "qd": (BOUND, "Q_D", row.qd_paper, row.qd_paper_var),
-        "qd_var": (VARIANCE, "Q_D variance", row.qd_paper_var, None),
-    }
-    for column, text in printed.items():
-        kind, name, value, variance = columns[column]
-        if value is None:
-            verdict, reason = NOT_RUN, row.note
-        elif column.endswith("_var"):
-            verdict, reason = compare_variances(float(text), value, row.runs)
-        else:
-            verdict, reason = compare_with_printed(printed, column, row)
-
-        if verdict == AGREES and not case.has_printed_support:
-            verdict, reason = DIFFERS, f"the SVM is another one, though the values are {reason}"
-        is_matched = False
-        if column == "qd" and float(text) < (floor := case.floor(method, delta=1.0)):
-            verdict, is_matched = IMPOSSIBLE, verdict == AGREES
-            reason = f"eq. (2) gives at least {floor:.3f}, even at Q_S = 0 and δ = 1; {reason}"
-        elif (method, column, verdict) == ("A", "kl", AGREES) and case.mu_is_given:
-            verdict, reason = INPUT, "μ is read back from this cell; the paper gives no rule for it"
-        twins = [m for m, other in case.printed["bounds"].items() if other.get(column) == text]
-        if len(twins) > 1:
-            reason += f"; printed identically for {' and '.join(twins)}"
-        shown = _format(column, value)
-        if value is not None and column.endswith("_var"):
-            low, high = (value / fdtri(row.runs - 1, 1e9, p) for p in (0.975, 0.025))
-            shown += f" ({low:.1e} to {high:.1e})"
-        elif variance is not None:
-            shown += f" ± {math.sqrt(variance / row.runs):.1e}"
-        if value is not None and row.note:
-            shown, reason = f"{shown}†", f"{reason}; {row.note}"
-        yield Cell(case.table, kind, f"{method}: {name}", text, shown, verdict, reason, is_matched)
+def _bound_cell(case: PrintedCase, method: str, column: str, reading: str) -> Cell:
+    """``column`` is a printed one: kl, kl_var, qd or qd_var."""
+    text, row = case.printed["bounds"][method][column], case.rows[method]
+    kind, name, ours = {
+        "kl": (KL, "KL", "kl"),
+        "kl_var": (VARIANCE, "KL variance", "kl_var"),
+        "qd": (BOUND, "Q_D", reading),
+        "qd_var": (VARIANCE, "Q_D variance", f"{reading}_var"),
+    }[column]
+    verdict, reason = compare_with_printed(case, method, ours, row)
+    if (method, kind, verdict) == ("A", KL, AGREES):
+        verdict, reason = INPUT, "μ is read back from this cell; the paper gives no rule for it"
+    if kind == BOUND and case.is_below_floor(method):
+        floor = case.floor(method, delta=1.0)
+        reason += f"; impossible under Theorem 1, which gives at least {floor:.3f} at any δ"
+    twins = [m for m, other in case.printed["bounds"].items() if other.get(column) == text]
+    if len(twins) > 1:
+        reason += f"; printed identically for {' and '.join(twins)}"
+    shown = _regenerated(row, ours)
+    if shown and row.note:
+        shown, reason = f"{shown}†", f"{reason}; {row.note}"
+    return Cell(case.table, kind, f"{method}: {name}", text, shown, verdict, reason, method)
 
 
-def _format(column: str, value: float | None) -> str:
+def _regenerated(row: TableRow, column: str) -> str:
+    """A mean with its standard error, or a variance with its 95% interval."""
+    value = getattr(row, column)
     if value is None:
         return ""
-    if column == "qd":
-        return round_up(value, 5)
-    return f"{value:.5f}" if column == "kl" else f"{value:.2e}"
+    if column.endswith("_var"):
+        low, high = (value / fdtri(row.runs - 1, 1e9, p) for p in (0.975, 0.025))
+        return f"{value:.2e} ({low:.1e} to {high:.1e})"
+    text = f"{value:.5f}" if column == "kl" else round_up(value, 5)
+    variance = getattr(row, f"{column}_var")
+    return text if variance is None else f"{text} (s.e. {math.sqrt(variance / row.runs):.1e})"
 
 
-def compare_with_printed(printed: Mapping[str, str], column: str, row: TableRow) -> tuple[str, str]:
-    """A printed row's "kl" or "qd", against ours."""
-    value, variance = (row.kl, row.kl_var) if column == "kl" else (row.qd_paper, row.qd_paper_var)
-    assert value is not None
-    square = float(printed.get(f"{column}_var", 0)) / PRINTED_RUNS
-    if variance is not None:
+def compare_with_printed(
+    case: PrintedCase, method: str, column: str, row: TableRow
+) -> tuple[str, str]:
+    """The verdict and its reason, on a column of our ``row`` against that method's printed one."""
+    printed, value = case.printed["bounds"][method], getattr(row, column)
+    name = "qd" if column.startswith("qd") else "kl"
+    if value is None:
+        return NOT_RUN, row.note
+    if departures := case.departures(method, is_bound=name == "qd"):
+        return _not_comparable(departures)
+    if column.endswith("_var"):
+        return compare_variances(float(printed[f"{name}_var"]), value, row.runs)
+    square = float(printed.get(f"{name}_var", 0)) / PRINTED_RUNS
+    if (variance := getattr(row, f"{column}_var")) is not None:
         square += variance / row.runs
-    verdict, reason = compare_means(printed[column], value, math.sqrt(square))
-    is_vague = SIGMAS * math.sqrt(square) > WIDEST_MEANS * float(printed[column])
+    verdict, reason = compare_means(printed[name], value, math.sqrt(square))
+    is_vague = SIGMAS * math.sqrt(square) > WIDEST_MEANS * float(printed[name])
     if verdict == AGREES and (is_vague or row.is_unmixed):
         return UNDECIDED, reason
     return verdict, reason

@@ -1,22 +1,14 @@
 """All that one run of the paper's study found, and how it departs from our reading of the paper."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pacsvm.paper.audit import PrintedCase
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import TableRow
-from pacsvm.paper.printed import printed_labels, printed_vectors
+from pacsvm.paper.printed_case import PrintedCase, changed_settings
 from pacsvm.paper.side_results import DensityError
 from pacsvm.paper.svm import PaperSvm
-
-# config.yaml's defaults. They are here too, so that an edit of that file counts as a departure.
-READING = {
-    **{"kernel": "rbf", "cost": 1, "gamma": "auto", "coef0": 0, "degree": 3, "rho": 0},
-    **{"bandwidth": "scott", "draws": 50**3, "runs": 10, "delta": 0.05, "seed": 0},
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +21,6 @@ class Study:
     definition: Mapping[str, Any]  # its entry in the configuration
     file_hash: str | None
     case: PrintedCase | None  # only for the paper's two
-
-    @property
-    def has_printed_rows(self) -> bool:
-        """Whether the data are those of Table I or II, and not others under their name."""
-        return (
-            self.case is not None
-            and self.definition.get("rows") == printed_vectors(self.case.printed)
-            and self.definition.get("labels") == printed_labels(self.case.printed)
-        )
-
-    @property
-    def has_printed_mu(self) -> bool:
-        mu = self.definition.get("mu")
-        if self.case is None or mu is None:
-            return False
-        return math.isclose(mu**2 / 2, self.case.printed_value("A", "kl"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,16 +55,10 @@ class Replication:
         return [study.case for study in self.studies if study.case is not None]
 
     def departures(self) -> list[str]:
-        found = [
-            f"{name} = {value}".removesuffix(".0")
-            for name, value in self.settings.items()
-            if value != READING[name]
-        ]
-        for study in self.studies:
-            if study.case is None:
-                continue
-            if not study.has_printed_rows:
-                found.append(f"{study.name} is not Table {study.case.printed['support_table']}")
-            elif not study.has_printed_mu:
-                found.append(f"another μ for {study.name}")
+        found = list(changed_settings(self.settings).values())
+        for case in self.cases:
+            if not case.has_printed_data:
+                found.append(case.data_departure)
+            elif not case.has_printed_mu:
+                found.append(case.mu_departure)
         return found

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pacsvm.paper.audit import PrintedCase
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import TableRow
+from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.replication import OwnResult, Replication, Study
 from pacsvm.paper.side_results import DensityError, SideExperiments
 from pacsvm.paper.svm import PaperSvm
@@ -22,8 +22,9 @@ def read_replication(files: Any, params: Any) -> Replication:
         rows = {row.method: row for row in read_records([files.rows[place]], TableRow)}
         if name in printed["datasets"]:
             found = read_arrays(experiments[name], SideExperiments) if name in experiments else None
-            mu_is_given = definition.get("mu") is not None
-            case = PrintedCase(printed["datasets"][name], model, rows, found, mu_is_given)
+            case = PrintedCase(
+                printed["datasets"][name], model, rows, found, definition, params.settings
+            )
         studies.append(Study(name, model, rows, definition, params.hashes.get(name), case))
     errors = read_records(files.errors, DensityError)
     return Replication(studies, params.settings, params.limits, errors)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from pacsvm.paper.audit import PrintedCase
+from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.side_results import DensityError
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
 
@@ -27,16 +27,17 @@ def printed_figure(cases: Sequence[PrintedCase]) -> Figure:
         floors = [case.floor(method, 1.0) for method in methods]
         values = [case.printed_value(method, "qd") for method in methods]
         bound_axes.plot(places, values, label="printed", **printed)
-        paper, theorem = [row.qd_paper for row in rows], [row.qd_theorem for row in rows]
+        inferred = [row.qd_inferred for row in rows]
+        theorem = [row.qd_theorem for row in rows]
+        bound_axes.plot(places, inferred, "o", color=BLUE, ms=4, label="ours, inferred reading")
         bound_axes.plot(places, theorem, "s", color=GREEN, ms=6, label="ours, as Theorem 1 states")
-        bound_axes.plot(places, paper, "o", color=BLUE, ms=4, label="ours, the paper's convention")
         bound_axes.bar(
             places, floors, 1, color=RED, alpha=0.2, label="impossible at the printed KL, for any δ"
         )
         bound_axes.set(
             ylabel="Q_D", xlabel="method" + " († has not mixed)" * any(r.note for r in rows)
         )
-        bound_axes.set_ylim(min(0.25, *(0.9 * (value or 1) for value in paper)), 1.03)
+        bound_axes.set_ylim(min(0.25, *(0.9 * (value or 1) for value in inferred)), 1.03)
         for panel in (kl_axes, bound_axes):
             panel.set_xticks(places, [f"{row.method}†" if row.note else row.method for row in rows])
             panel.set_xlim(-0.5, len(methods) - 0.5)

@@ -8,8 +8,9 @@ from jinja2 import Environment, StrictUndefined
 
 from pacsvm.core.bounds import round_up
 from pacsvm.paper import audit
-from pacsvm.paper.audit import Cell, PrintedCase
+from pacsvm.paper.audit import INFERRED, ZERO_ONE, Cell
 from pacsvm.paper.diagnostics import UNMIXED_RULE
+from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.side_results import DensityError
 from pacsvm.render.tables import markdown_grid
 
@@ -39,7 +40,11 @@ def audit_text(
     heading: str,
 ) -> str:
     """``pictures`` has the address of each that exists, and ``heading`` the mark of a section."""
-    cells = [cell for case in cases for cell in audit.audit(case)]
+    cells = {
+        reading: [cell for case in cases for cell in audit.audit(case, reading)]
+        for reading in (INFERRED, ZERO_ONE)
+    }
+    on_bounds = [cell for cell in cells[ZERO_ONE] if "Q_D" in cell.name]
     environment = Environment(
         undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
@@ -48,8 +53,9 @@ def audit_text(
     return environment.from_string(source).render(
         cases=cases,
         complete=[case for case in cases if case.experiments is not None],
-        tally=_tally_grid(cells),
-        tables={table: _cells_grid(cells, table) for table in sorted({c.table for c in cells})},
+        tallies={reading: _tally_grid(found) for reading, found in cells.items()},
+        tables=_cell_grids(cells[INFERRED]),
+        zero_one_tables=_cell_grids(on_bounds),
         errors=errors,
         delta=delta,
         pictures=pictures,
@@ -69,6 +75,10 @@ def _tally_grid(cells: Sequence[Cell]) -> str:
             for kind, counts in tally.items()
         ],
     )
+
+
+def _cell_grids(cells: Sequence[Cell]) -> dict[str, str]:
+    return {table: _cells_grid(cells, table) for table in sorted({cell.table for cell in cells})}
 
 
 def _cells_grid(cells: Sequence[Cell], table: str) -> str:

@@ -2,6 +2,7 @@
 
 from pacsvm.paper.claims.catalogue import Judgement
 from pacsvm.paper.claims.checks import LEVEL, NOT_TESTED
+from pacsvm.paper.claims.outcomes import Outcome
 from pacsvm.paper.diagnostics import UNMIXED_RULE
 
 HOW_JUDGED = (
@@ -12,6 +13,16 @@ HOW_JUDGED = (
     "the wider one if not. Among so many verdicts, one may be chance. The paper gives no "
     "tolerances, so these are ours."
 )
+OUTCOMES = {
+    Outcome.HOLDS: "upheld by our run",
+    Outcome.FAILS_ONLY_UNDER_ZERO_ONE: "upheld too, except under our 0/1 reading",
+    Outcome.HOLDS_ONLY_AS_PRINTED: "upheld as printed, but not with our samplers and settings",
+    Outcome.FAILS_WHERE_PRINT_CANNOT_TELL: (
+        "not upheld with our samplers and settings, where the printed values cannot tell"
+    ),
+    Outcome.FAILS_AS_PRINTED: "contradicted by the printed values, at our tolerances",
+    Outcome.UNDECIDED: "undecided",
+}
 UNMIXED_NOTE = f"† A chain has not mixed ({UNMIXED_RULE}); do not rely on it."
 
 
@@ -21,3 +32,13 @@ def marked_verdict(judgement: Judgement) -> str:
 
 def printed_verdict(judgement: Judgement) -> str:
     return "not printed" if judgement.verdict == NOT_TESTED else judgement.verdict
+
+
+def convergence_caveat(rho: float) -> str:
+    """What a verdict on the chain's convergence is worth."""
+    if rho == 0:
+        return (
+            "Worth little: by our choice of ρ = 0 the proposals are independent draws, so the "
+            "chain can hardly be slow. The paper does not give its own proposal."
+        )
+    return f"This is about our proposal, at ρ = {rho:g}. The paper does not give its own."

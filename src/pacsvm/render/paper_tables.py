@@ -12,6 +12,9 @@ from pacsvm.paper.svm import PaperSvm
 from pacsvm.render.tables import Table, Value, csv_text
 
 PAPERS_METHODS = ("A", *SAMPLERS)
+METHODS_NOTE = "A: the traditional bound; {}.".format(
+    "; ".join(f"{letter}: {sampler.caption}" for letter, sampler in SAMPLERS.items())
+)
 SHOWN_VECTORS, SHOWN_FEATURES = 50, 8
 
 
@@ -53,9 +56,7 @@ def bounds_table(
         header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²", "Q_D (inferred)³"],
         cells=[bound_cells(row) for row in rows],
         notes=[
-            "A: the traditional bound; "
-            + "; ".join(f"{letter}: {sampler.caption}" for letter, sampler in SAMPLERS.items())
-            + ".",
+            METHODS_NOTE,
             *convention_notes(draws, runs, delta, f"the m = {len(model.signs):,} training rows"),
             *(row_note(row, row.method) for row in rows if row.note),
         ],

@@ -3,11 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from pacsvm.paper.claims.catalogue import CLAIMS
+from pacsvm.paper.claims.catalogue import CLAIMS, CONVERGES_QUICKLY
 from pacsvm.paper.claims.checks import FAILS, HOLDS, NOT_TESTED, UNCLEAR
 from pacsvm.paper.claims.comparisons import Rows
 from pacsvm.paper.sensitivity.cases import Case, CaseRow, by_case
-from pacsvm.render.judgements import HOW_JUDGED, UNMIXED_NOTE, marked_verdict, printed_verdict
+from pacsvm.render.judgements import (
+    HOW_JUDGED,
+    UNMIXED_NOTE,
+    convergence_caveat,
+    marked_verdict,
+    printed_verdict,
+)
 from pacsvm.render.paper_tables import stable
 from pacsvm.render.tables import csv_text, markdown_grid
 
@@ -46,9 +52,14 @@ def claims_page(case_rows: Sequence[CaseRow], defaults: Case, printed: Mapping[s
             if one.verdict != NOT_TESTED
         ]
         header = ["data set", "setting", "value", "support vectors", "verdict", "deciding check"]
+        introduction = f"This is {claim.origin}. It holds if {claim.test}."
+        if claim.statement == CONVERGES_QUICKLY:
+            introduction += (
+                f" On the cases that keep the default ρ: {convergence_caveat(defaults.rho)}"
+            )
         sections += [
             f"## {claim.title}",
-            f"This is {claim.origin}. It holds if {claim.test}.",
+            introduction,
             markdown_grid(header, lines) if lines else "No case tests it.",
         ]
     stated = ", ".join(f"{name} = {value}" for name, value in vars(defaults).items())
@@ -58,7 +69,9 @@ def claims_page(case_rows: Sequence[CaseRow], defaults: Case, printed: Mapping[s
         f"Each of the {len(cases)} cases moves one setting from these defaults: {stated}.",
         f"{HOW_JUDGED} The paper's convention "
         "puts the number of draws in the place of m for the sampled methods; Theorem 1 uses the "
-        "training rows. None of these numbers is a certificate.",
+        "training rows. Both count 0/1 errors. The inferred reading is the paper's convention with "
+        "a Gaussian tail for each draw's error and the feedback left out, so it makes the four "
+        "samplers alike. None of these numbers is a certificate.",
         f"{UNMIXED_NOTE} The last four columns count the cases.",
         markdown_grid(header, totals),
     ]

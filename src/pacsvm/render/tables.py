@@ -58,13 +58,13 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join([*parts, *map(markdown_text, table.notes)]) + "\n"
 
 
-def markdown_as_text(markdown: str) -> str:
-    """What `as_markdown` wrote, for a terminal."""
-    caption, grid, *notes = re.sub(r"\\(.)", r"\1", markdown).strip().split("\n\n")
-    rows = [line[2:-2].split(" | ") for line in grid.split("\n") if not line.startswith("|-")]
+def as_text(table: Table) -> str:
+    """For a terminal."""
+    rows = [table.header, *table.cells]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join([caption.strip("*"), "", *lines, "", *(fill(n, 100) for n in notes), ""])
+    parts = [table.caption, "\n".join(lines), "\n".join(fill(note, 100) for note in table.notes)]
+    return "\n\n".join(filter(None, parts))
 
 
 _LATEX = {
@@ -88,6 +88,7 @@ _LATEX = {
     "₀": "$_0$",
     "¹": "$^1$",
     "²": "$^2$",
+    "³": "$^3$",
     "Q_D": "$Q_D$",
     "Q_S": "$Q_S$",
 }

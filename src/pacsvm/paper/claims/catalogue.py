@@ -10,8 +10,12 @@ from pacsvm.paper.claims.checks import Check, decide, deciding_level
 from pacsvm.paper.claims.comparisons import NEAR_NORMAL, QUICK_STEPS, SIMILAR, SLIGHT, Rows
 
 CLAIM, CONJECTURE, QUESTION = "the paper's claim", "the paper's conjecture", "our own question"
-BY_DRAWS, BY_ROWS = "the paper's convention", "Theorem 1"
-CONVENTIONS = {"qd_paper": BY_DRAWS, "qd_theorem": BY_ROWS}
+CONVENTIONS = {
+    "qd_paper": "the paper's convention",
+    "qd_theorem": "Theorem 1",
+    "qd_inferred": "the inferred reading",
+}
+CONVERGES_QUICKLY = "The refined chain converges quickly"
 Checks = Sequence[Check | None]
 
 
@@ -30,11 +34,13 @@ class PaperClaim:
     methods: str  # the letters of those that it rests on
     checks: Callable[[Rows], Checks]
     origin: str = CLAIM
-    convention: str = ""  # of a claim about Q_D
+    qd_column: str = ""  # of a claim about Q_D
 
     @property
     def title(self) -> str:
-        return f"{self.statement} ({self.convention})" if self.convention else self.statement
+        if self.qd_column:
+            return f"{self.statement} ({CONVENTIONS[self.qd_column]})"
+        return self.statement
 
     def judge(self, rows: Rows) -> Judgement:
         checks = self.checks(rows)
@@ -65,12 +71,12 @@ def _on_column(
 ) -> list[PaperClaim]:
     """One claim; or, on "qd", one for each convention."""
     methods = "".join(method for pair in pairs for method in pair)
-    columns = CONVENTIONS if column == "qd" else {column: ""}
+    if column != "qd":
+        checks = partial(_pairwise, comparison, pairs, column)
+        return [PaperClaim(statement, test, methods, checks, origin)]
     return [
-        PaperClaim(
-            statement, test, methods, partial(_pairwise, comparison, pairs, name), origin, how
-        )
-        for name, how in columns.items()
+        PaperClaim(statement, test, methods, partial(_pairwise, comparison, pairs, qd), origin, qd)
+        for qd in CONVENTIONS
     ]
 
 
@@ -128,7 +134,7 @@ CLAIMS = (
         lambda rows: compare.near_normal(rows, "D"),
     ),
     PaperClaim(
-        "The refined chain converges quickly",
+        CONVERGES_QUICKLY,
         f"D has mixed, and takes at most {QUICK_STEPS} steps to an effective draw",
         "",  # here a chain that has not mixed is the finding, and no reason for doubt
         lambda rows: [compare.mixes_quickly(rows, "D")],

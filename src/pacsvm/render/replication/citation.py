@@ -32,7 +32,7 @@ def citation(replication: Replication) -> Citation:
         "datasets": {
             study.name: dict(study.definition)
             for study in studies
-            if not (study.has_printed_rows and study.has_printed_mu)
+            if not (study.case and study.case.has_printed_data and study.case.has_printed_mu)
         },
         "select": [study.name for study in studies],
     }

@@ -7,14 +7,14 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 
-from pacsvm.core.bounds import round_up
-from pacsvm.paper.claims.catalogue import CLAIMS
+from pacsvm.paper.claims.catalogue import CONVERGES_QUICKLY
+from pacsvm.paper.claims.outcomes import STATEMENTS, by_outcome
 from pacsvm.paper.replication import Replication
-from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.render import judgements, paper_tables
 from pacsvm.render.audit_page import audit_text
+from pacsvm.render.replication import side_by_side
 from pacsvm.render.replication.citation import citation
-from pacsvm.render.replication.verdict import cautions, verdict
+from pacsvm.render.replication.verdict import cautions, constant_note, verdict
 
 
 def replication_page(
@@ -24,17 +24,14 @@ def replication_page(
     code_hash: str,
 ) -> str:
     """The pictures are PNG files: the chains' by data set, and the audit's by file name."""
-    settings, audit = replication.settings, ""
-    if replication.cases:
+    settings, cases, audit = replication.settings, replication.cases, ""
+    if cases:
         pictures = {name: _address(picture) for name, picture in audit_pictures.items()}
-        markdown = audit_text(
-            replication.cases, replication.density_errors, settings["delta"], pictures, "###"
-        )
+        markdown = audit_text(cases, replication.density_errors, settings["delta"], pictures, "###")
         audit = MarkdownIt("js-default").render(markdown)  # with tables, and without raw HTML
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
-    environment.filters["up"] = round_up
     environment.filters["address"] = _address
     source = Path(__file__).with_suffix(".html.j2").read_text(encoding="utf-8")
     return environment.from_string(source).render(
@@ -44,8 +41,11 @@ def replication_page(
         others=[study for study in replication.studies if study.case is None],
         cautions=cautions(replication),
         verdict=verdict(replication),
-        claims=CLAIMS,
-        samplers=SAMPLERS,
+        constant_note=constant_note(cases),
+        statements=STATEMENTS,
+        outcomes=by_outcome([case.printed_rows for case in cases], [case.rows for case in cases]),
+        caveats={CONVERGES_QUICKLY: judgements.convergence_caveat(settings["rho"])},
+        side_by_side=side_by_side,
         chains={name: _address(picture) for name, picture in chains.items()},
         audit=audit,
         citation=citation(replication),

@@ -1,15 +1,27 @@
 """The sentences that open the page. Each follows from the results, whatever they are."""
 
-from collections import Counter
+import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from pacsvm.core.bounds import round_down
 from pacsvm.core.wording import counted, listing
 from pacsvm.paper import audit
-from pacsvm.paper.audit import Cell, PrintedCase
-from pacsvm.paper.claims.catalogue import BY_ROWS, CLAIM, CLAIMS, PaperClaim
-from pacsvm.paper.claims.checks import FAILS, HOLDS, NOT_TESTED, UNCLEAR
-from pacsvm.paper.claims.comparisons import Rows
+from pacsvm.paper.audit import AGREES, DIFFERS, INFERRED, NOT_COMPARABLE, ZERO_ONE, Cell
+from pacsvm.paper.claims.outcomes import STATEMENTS, by_outcome
+from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.replication import Replication
+from pacsvm.render.judgements import OUTCOMES
+
+NO_CERTIFICATE = (
+    "Their prior depends on the data and their KL is sampled, so none is a certificate."
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    lead: str
+    detail: str = ""
 
 
 def cautions(replication: Replication) -> list[str]:
@@ -36,112 +48,172 @@ def cautions(replication: Replication) -> list[str]:
     return found
 
 
-def verdict(replication: Replication) -> list[str]:
+def verdict(replication: Replication) -> list[Point]:
     cases = replication.cases
-    cells = [cell for case in cases for cell in audit.audit(case)]
-    sentences = []
     if cases:
-        sentences = [_bounds(cells), _gain(cases), _kls(cells), _constant(cases), _claims(cases)]
+        points = [_bounds(cases), _feedback(cases), _unexplained(cases), _hindsight(cases)]
+        points += [_no_bound(cases), _kls(cases), _claims(cases)]
+    else:
+        points = [Point("The sampled numbers are estimates.", NO_CERTIFICATE)]
     if others := [study.name for study in replication.studies if study.case is None]:
-        sentences.append(
-            f"The same methods were applied to {counted(len(others), 'data set')} from outside "
-            f"the paper: {listing(others)}."
-        )
-    sentences.append(
-        "The sampled numbers are estimates. No theorem covers them, so none is a certificate."
+        lead = f"The same methods ran on {counted(len(others), 'data set')} from outside the paper:"
+        points.append(Point(lead, f"{listing(others)}."))
+    return [point for point in points if point is not None]
+
+
+def _cells(cases: Sequence[PrintedCase], kind: str, reading: str = INFERRED) -> list[Cell]:
+    return [cell for case in cases for cell in audit.audit(case, reading) if cell.kind == kind]
+
+
+def _with(cells: Iterable[Cell], *verdicts: str) -> list[Cell]:
+    return [cell for cell in cells if cell.verdict in verdicts]
+
+
+def _named(cells: Sequence[Cell]) -> str:
+    """As in "B and C in Tables III and IV"."""
+    tables_of: dict[str, list[str]] = {}
+    for table in dict.fromkeys(cell.table for cell in cells):
+        methods = _and(cell.method for cell in cells if cell.table == table)
+        tables_of.setdefault(methods, []).append(table)
+    return "; ".join(
+        f"{methods} in Table{'s' if len(tables) > 1 else ''} {_and(tables)}"
+        for methods, tables in tables_of.items()
     )
-    return [sentence for sentence in sentences if sentence]
 
 
-def _bounds(cells: Sequence[Cell]) -> str:
-    bounds = [cell for cell in cells if cell.kind == audit.BOUND]
-    agreeing = sum(cell.verdict == audit.AGREES or cell.is_matched for cell in bounds)
-    text = f"We reproduce {agreeing or 'none'} of the {len(bounds)} printed bounds Q_D."
-    if impossible := sum(cell.verdict == audit.IMPOSSIBLE for cell in bounds):
-        text += (
-            f" The paper's own Theorem 1 cannot give {impossible} of the {len(bounds)}, if its "
-            "printed rows are the whole training set."
-        )
-    return text
+def _agreement(cells: Sequence[Cell], what: str) -> Point:
+    """How many of the cells agree, and which could not be judged."""
+    agreeing, judged = _with(cells, AGREES), _with(cells, AGREES, DIFFERS)
+    others, vague = _with(cells, NOT_COMPARABLE), _with(cells, audit.UNDECIDED)
+    if len(others) == len(cells):
+        return Point(f"Under this run's settings, the printed {what} are not comparable with ours.")
+    if len(judged) == len(cells):
+        lead = f"We reproduce {len(agreeing) or 'none'} of the {len(cells)} printed {what}"
+    else:
+        lead = f"This run can judge {len(judged) or 'none'} of the {len(cells)} printed {what}"
+        if judged:
+            lead += f", and reproduces {len(agreeing) or 'none'}"
+    details = []
+    if others:
+        details.append(f"Not comparable under its settings: {_named(others)}.")
+    if vague:
+        details.append(f"Too few runs to tell: {_named(vague)}.")
+    return Point(f"{lead}: {_named(agreeing)}." if agreeing else f"{lead}.", " ".join(details))
 
 
-def _gain(cases: Sequence[PrintedCase]) -> str:
-    if any(case.rows[method].kl is None for case in cases for method in "BCDE"):
-        return ""
-    printed = _and(f"{audit.gain_over_a(c.printed_rows, 'qd_paper')[0]:.2f}" for c in cases)
-    by_draws = _and(f"{audit.gain_over_a(c.rows, 'qd_paper')[0]:.2f}" for c in cases)
-    by_rows = _and(f"{audit.gain_over_a(c.rows, 'qd_theorem')[0]:.3f}" for c in cases)
+def _bounds(cases: Sequence[PrintedCase]) -> Point:
+    cells = _cells(cases, audit.BOUND)
+    point = _agreement(cells, "Q_D")
+    opening = "We take Q_D"
+    if _with(cells, AGREES):
+        opening = "They agree within sampling error"
+    reading = (
+        f"{opening} under a reading that we inferred: each draw's error is a Gaussian tail, like "
+        "method A's, and the number of draws takes the place of the sample size m."
+    )
+    return Point(point.lead, f"{reading} {point.detail}".strip())
+
+
+def _feedback(cases: Sequence[PrintedCase]) -> Point | None:
+    """Method F keeps the feedback, so it shows what D and E would give with it."""
+    cells = [cell for cell in _cells(cases, audit.BOUND) if cell.method in ("D", "E")]
+    agreeing = _with(cells, AGREES)
+    cases = [case for case in cases if case.table in {cell.table for cell in agreeing}]
+    verdicts = {audit.compare_with_printed(c, "D", INFERRED, c.rows["F"])[0] for c in cases}
+    if verdicts != {DIFFERS}:
+        return None
+    methods = sorted({cell.method for cell in agreeing})
+    kept = _and(f"{case.rows['F'].qd_inferred:.4f}" for case in cases)
+    printed = _and(f"{case.printed_value('D', 'qd'):.4f}" for case in cases)
+    return Point(
+        f"{_and(methods)} agree{'s' if len(methods) == 1 else ''} only with the feedback left out.",
+        f"With the feedback, which is the paper's idea, Q_D would be {kept}, where the paper "
+        f"prints {printed} for D.",
+    )
+
+
+def _unexplained(cases: Sequence[PrintedCase]) -> Point | None:
+    names, details = [], []
+    if differing := _with(_cells(cases, audit.BOUND), DIFFERS):
+        names.append(f"the Q_D of {_named(differing)}")
+        printed = _and(f"{float(cell.printed):.4f}" for cell in differing)
+        rows = {case.table: case.rows for case in cases}
+        ours = _and(f"{rows[cell.table][cell.method].qd_inferred:.4f}" for cell in differing)
+        details.append(f"For those Q_D the paper prints {printed}, and we get {ours}.")
+    for case in cases:
+        cells = [c for c in _cells([case], audit.VARIANCE) if c.name.endswith("Q_D variance")]
+        differing = _with(cells, DIFFERS)
+        if 2 * len(differing) > len(cells):  # one may differ by chance, or by our proposal
+            names.append(f"Table {case.table}'s printed variances of Q_D")
+            details.append(_variances(case, differing))
+    return Point(f"Unexplained: {', and '.join(names)}.", " ".join(details)) if names else None
+
+
+def _variances(case: PrintedCase, differing: Sequence[Cell]) -> str:
+    ratios, errors = [], []
+    for cell in differing:
+        row = case.rows[cell.method]
+        assert row.qd_inferred is not None
+        assert row.qd_inferred_var is not None
+        ratios.append(float(cell.printed) / row.qd_inferred_var)
+        distance = abs(case.printed_value(cell.method, "qd") - row.qd_inferred)
+        errors.append(distance / math.sqrt(row.qd_inferred_var / row.runs))
     return (
-        f"The best sampler's printed gain over the traditional bound is {printed}. Ours is "
-        f"{by_draws} if the number of draws takes the place of the sample size, which we infer "
-        f"to be the paper's convention, and {by_rows} by the theorem."
+        f"The variances of {_named(differing)} are {min(ratios):.3g} to {max(ratios):.3g} times "
+        f"ours; by our variances alone, those means would be up to {max(errors):.0f} standard "
+        "errors off."
     )
 
 
-def _kls(cells: Sequence[Cell]) -> str:
-    sampled = [cell for cell in cells if cell.kind == audit.KL and not cell.name.startswith("A")]
-    agreeing = [cell for cell in sampled if cell.verdict == audit.AGREES]
-    text = f"We reproduce {len(agreeing) or 'none'} of the {len(sampled)} sampled KL values"
-    methods = sorted({cell.name[0] for cell in agreeing})
-    text += f" (of {_and(methods)})." if methods else "."
-    if untold := sum(cell.verdict in (audit.UNDECIDED, audit.NOT_RUN) for cell in sampled):
-        text += f" For {untold}, this run has too few draws to tell, or none."
-    if {"B", "C"} & set(methods):
-        text += (
-            " The KL of B and C is ‖α‖²/2 exactly, so its agreement confirms the SVM's weights and "
-            "the unit covariance, and nothing about the samplers."
-        )
-    return text
+def _hindsight(cases: Sequence[PrintedCase]) -> Point:
+    detail = "It has no fitted number, but the paper does not state it, and other readings fit too."
+    cells = _cells(cases, audit.BOUND, ZERO_ONE)
+    if len(_with(cells, AGREES, DIFFERS)) == len(cells):
+        agreeing = len(_with(cells, AGREES)) or "none"
+        detail += f" With plain 0/1 errors we reproduce {agreeing} of the {len(cells)}."
+    return Point("We found this reading after seeing the printed values.", detail)
 
 
-def _constant(cases: Sequence[PrintedCase]) -> str:
-    constant = [case for case in cases if case.model.constant_answer is not None]
-    if not constant:
-        return ""
-    subject = "Each SVM" if len(constant) > 1 else f"The SVM of Table {constant[0].table}"
-    answers = {case.model.constant_answer for case in constant}
-    answer = f"{answers.pop():+d}" if len(answers) == 1 else "one class"
-    text = f"{subject} answers {answer} for every training row"
-    points = [_points_with_that_answer(case) for case in constant]
-    if not all(points):
-        return f"{text}."
-    return (
-        f"{text}, and for all of {min(points):,} random points in the unit cube. "
-        "So the bounds are about a constant classifier."
-    )
+def _no_bound(cases: Sequence[PrintedCase]) -> Point:
+    detail = "Theorem 1 counts training rows, not draws."
+    if below := sum(case.is_below_floor(method) for case in cases for method in "BCDE"):
+        rows = _and(str(len(case.printed["support"])) for case in cases)
+        detail += f" With the {rows} printed rows it cannot give {below} of the printed values."
+    rows_run = [case.rows[method] for case in cases for method in "BCDE"]
+    if by_theorem := [row.qd_theorem for row in rows_run if row.qd_theorem is not None]:
+        detail += f" Our samplers get at least {round_down(min(by_theorem), 2)} from it."
+    return Point("The sampled Q_D are still no bounds.", f"{detail} {NO_CERTIFICATE}")
 
 
-def _points_with_that_answer(case: PrintedCase) -> int:
-    """Zero unless all have it."""
-    found = case.experiments
-    if found is None:
-        return 0
-    expected = found.cube_points if case.model.constant_answer == 1 else 0
-    return found.cube_points if found.cube_pluses == expected else 0
+def _kls(cases: Sequence[PrintedCase]) -> Point:
+    cells = [cell for cell in _cells(cases, audit.KL) if cell.method != "A"]
+    point = _agreement(cells, "KL values of the samplers")
+    if {"B", "C"} & {cell.method for cell in _with(cells, AGREES)}:
+        worth = "That confirms little more than the length of the SVM's weights."
+        return Point(point.lead, f"{worth} {point.detail}".strip())
+    return point
 
 
-def _claims(cases: Sequence[PrintedCase]) -> str:
-    claims = [claim for claim in CLAIMS if claim.origin == CLAIM and claim.convention != BY_ROWS]
-    ours = Counter(_on_all(claim, [case.rows for case in cases]) for claim in claims)
-    printed = Counter(_on_all(claim, [case.printed_rows for case in cases]) for claim in claims)
-    return (
-        f"We test the paper's claims as {len(claims)} statements, under the convention that we "
-        "infer and with tolerances of our own. One fails if it does so on any table. "
-        "On our values: "
-        f"{_counts(ours)}. On the printed values: {_counts(printed)}."
-    )
+def _claims(cases: Sequence[PrintedCase]) -> Point:
+    outcomes = by_outcome([case.printed_rows for case in cases], [case.rows for case in cases])
+    counts = [f"{len(statements)} {OUTCOMES[outcome]}" for outcome, statements in outcomes.items()]
+    return Point(f"The paper's claims, as {len(STATEMENTS)} statements:", f"{'; '.join(counts)}.")
 
 
-def _counts(verdicts: Counter[str]) -> str:
-    words = {HOLDS: "upheld", FAILS: "failed", UNCLEAR: "unclear", NOT_TESTED: "not testable"}
-    return _and(f"{verdicts[one]} {word}" for one, word in words.items() if verdicts[one])
-
-
-def _on_all(claim: PaperClaim, tables: Sequence[Rows]) -> str:
-    verdicts = {claim.judge(rows).verdict for rows in tables}
-    if FAILS in verdicts:
-        return FAILS
-    return verdicts.pop() if len(verdicts) == 1 else UNCLEAR
+def constant_note(cases: Sequence[PrintedCase]) -> str:
+    """That an SVM gives one answer, where it does, and whether its draws do too."""
+    sentences = []
+    for case in cases:
+        answer, found = case.model.constant_answer, case.experiments
+        if answer is None:
+            continue
+        text = f"The SVM of Table {case.table} answers {answer:+d} for every training row"
+        if found is not None and found.two_class_share > 0:
+            text += f", but {found.two_class_share:.1%} of the draws from N(α, I) give both answers"
+        sentences.append(f"{text}.")
+    if sentences:
+        sentences.append("The bounds are about the draws, and not about the SVM.")
+    return " ".join(sentences)
 
 
 def _and(items: Iterable[str]) -> str:
