@@ -29,7 +29,9 @@ def printed_figure(cases: Sequence[PrintedCase]) -> Figure:
         bound_axes.plot(places, values, label="printed", **printed)
         inferred = [row.qd_inferred for row in rows]
         theorem = [row.qd_theorem for row in rows]
-        bound_axes.plot(places, inferred, "o", color=BLUE, ms=4, label="ours, inferred reading")
+        bound_axes.plot(
+            places, inferred, "o", color=BLUE, ms=4, zorder=3, label="ours, inferred reading"
+        )
         bound_axes.plot(places, theorem, "s", color=GREEN, ms=6, label="ours, as Theorem 1 states")
         bound_axes.bar(
             places, floors, 1, color=RED, alpha=0.2, label="impossible at the printed KL, for any δ"
