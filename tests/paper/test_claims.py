@@ -143,3 +143,10 @@ def test_an_outcome_tells_our_reading_from_the_papers_values():
     average = "More than 50³ draws are needed, for the chain's average"
     assert outcomes(kl_var=1.0)[average] == Outcome.FAILS_AS_PRINTED
     assert not [statement for statement in outcomes() if statement.endswith("?")]
+
+
+def test_a_gain_that_the_theorem_does_not_give_is_not_simply_upheld():
+    theirs = printed_rows(printed("dataset1"))
+    ours = {method: replace(row, qd_theorem=0.98) for method, row in theirs.items()}
+    (statement,) = by_outcome([theirs], [ours])[Outcome.FAILS_UNDER_THEOREM]
+    assert statement.claim.statement == "Every sampler's Q_D is below A's"

@@ -57,8 +57,9 @@ def test_what_differs_is_called_unexplained():
     rows = {m: replace(study("dataset1").rows[m], qd_inferred_var=6e-8) for m in "BCDE"}
     rows["A"] = replace(study("dataset1").rows["A"], qd_inferred=0.981)
     text = said(study("dataset1", rows=rows), study("dataset2"))
-    assert "Unexplained: the Q_D of A in Table III, and Table III's printed variances" in text
-    assert "are 16.1 to 254 times ours" in text
+    assert "Unexplained: the Q_D of A in Table III." in text
+    assert "Table III's printed variances of Q_D. They are up to 254 times ours." in text
+    assert "Table IV's printed variances" not in text
 
 
 @pytest.mark.parametrize("settings", [{"draws": 2000}, {"cost": 10}, {"delta": 0.5}])

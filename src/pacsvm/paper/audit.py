@@ -152,14 +152,19 @@ def compare_with_printed(
         return _not_comparable(departures)
     if column.endswith("_var"):
         return compare_variances(float(printed[f"{name}_var"]), value, row.runs)
-    square = float(printed.get(f"{name}_var", 0)) / PRINTED_RUNS
-    if (variance := getattr(row, f"{column}_var")) is not None:
-        square += variance / row.runs
-    verdict, reason = compare_means(printed[name], value, math.sqrt(square))
-    is_vague = SIGMAS * math.sqrt(square) > WIDEST_MEANS * float(printed[name])
+    error = standard_error(case, method, column, row)
+    verdict, reason = compare_means(printed[name], value, error)
+    is_vague = SIGMAS * error > WIDEST_MEANS * float(printed[name])
     if verdict == AGREES and (is_vague or row.is_unmixed):
         return UNDECIDED, reason
     return verdict, reason
+
+
+def standard_error(case: PrintedCase, method: str, column: str, row: TableRow) -> float:
+    """Of the difference between our mean and the printed one."""
+    rows = row, case.printed_rows[method]
+    variances = [(getattr(one, f"{column}_var"), one.runs) for one in rows]
+    return math.sqrt(sum(variance / runs for variance, runs in variances if variance))
 
 
 def compare_means(printed: str, value: float, standard_error: float) -> tuple[str, str]:

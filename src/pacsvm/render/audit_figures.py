@@ -1,50 +1,80 @@
 """The audit's pictures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from pacsvm.paper import audit
+from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.side_results import DensityError
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
 
+_PRINTED: dict[str, Any] = {"marker": "o", "color": "black", "mfc": "none", "ms": 8, "ls": ""}
+
 
 def printed_figure(cases: Sequence[PrintedCase]) -> Figure:
-    figure = new_figure(4.6)
-    axes = figure.subplots(2, len(cases), squeeze=False)
-    for (kl_axes, bound_axes), case in zip(axes.T, cases, strict=True):
-        methods = list(case.printed["bounds"])
-        rows = [case.rows[method] for method in methods]
-        places = np.arange(len(methods))
-        printed = {"marker": "o", "color": "black", "fillstyle": "none", "markersize": 8, "ls": ""}
-        kl_axes.plot(places, [case.printed_value(method, "kl") for method in methods], **printed)
-        errors = [np.sqrt(row.kl_var / row.runs) if row.kl_var else 0.0 for row in rows]
-        kl_axes.errorbar(places, [row.kl for row in rows], errors, fmt="o", color=BLUE, ms=4)
-        kl_axes.margins(y=0.1)
-        kl_axes.set(title=f"Table {case.printed['bounds_table']}", ylabel="KL")
-        floors = [case.floor(method, 1.0) for method in methods]
-        values = [case.printed_value(method, "qd") for method in methods]
-        bound_axes.plot(places, values, label="printed", **printed)
-        inferred = [row.qd_inferred for row in rows]
-        theorem = [row.qd_theorem for row in rows]
-        bound_axes.plot(
-            places, inferred, "o", color=BLUE, ms=4, zorder=3, label="ours, inferred reading"
-        )
-        bound_axes.plot(places, theorem, "s", color=GREEN, ms=6, label="ours, as Theorem 1 states")
-        bound_axes.bar(
-            places, floors, 1, color=RED, alpha=0.2, label="impossible at the printed KL, for any δ"
-        )
-        bound_axes.set(
-            ylabel="Q_D", xlabel="method" + " († has not mixed)" * any(r.note for r in rows)
-        )
-        bound_axes.set_ylim(min(0.25, *(0.9 * (value or 1) for value in inferred)), 1.03)
-        for panel in (kl_axes, bound_axes):
-            panel.set_xticks(places, [f"{row.method}†" if row.note else row.method for row in rows])
-            panel.set_xlim(-0.5, len(methods) - 0.5)
-    figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    figure = new_figure(6.0)
+    axes = figure.subplots(3, len(cases), sharex="col", squeeze=False, height_ratios=[1, 1.2, 1])
+    for (kl_axes, bound_axes, gap_axes), case in zip(axes.T, cases, strict=True):
+        rows = [case.rows[method] for method in case.printed_rows]
+        _draw_kls(kl_axes, case, rows)
+        _draw_bounds(bound_axes, case, rows)
+        _draw_gaps(gap_axes, case, rows)
+        _label_methods(gap_axes, case, rows)
+    figure.legend(
+        *axes[1, 0].get_legend_handles_labels(),
+        loc="outside lower center",
+        ncols=2,
+        title="We inferred the reading from the printed values. It leaves the feedback out.",
+    )
     return figure
+
+
+def _draw_kls(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> None:
+    axes.plot([case.printed_value(row.method, "kl") for row in rows], **_PRINTED)
+    axes.plot(np.array([row.kl for row in rows], float), "o", color=BLUE, ms=4)
+    axes.margins(y=0.1)
+    is_input = case.has_printed_mu
+    axes.set(title=f"Table {case.table}", ylabel="KL (A's is an input)" if is_input else "KL")
+
+
+def _draw_bounds(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> None:
+    inferred = np.array([row.qd_inferred for row in rows], float)
+    axes.plot([case.printed_value(row.method, "qd") for row in rows], label="printed", **_PRINTED)
+    axes.plot(inferred, "o", color=BLUE, ms=4, zorder=3, label="ours, inferred reading")
+    theorem = np.array([row.qd_theorem for row in rows], float)
+    axes.plot(theorem, "s", color=GREEN, ms=6, label="ours, as Theorem 1 states")
+    floors = [case.floor(row.method, 1.0) for row in rows]
+    label = "impossible with the printed rows and KL, for any δ"
+    axes.bar(range(len(rows)), floors, 1, color=RED, alpha=0.2, label=label)
+    axes.set(ylabel="Q_D", ylim=(min(0.25, 0.9 * inferred.min()), 1.05))
+
+
+def _draw_gaps(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> None:
+    """A mean agrees where its bar reaches zero."""
+    gaps = [(row.qd_inferred or 0) - case.printed_value(row.method, "qd") for row in rows]
+    errors = [audit.standard_error(case, row.method, audit.INFERRED, row) for row in rows]
+    axes.axhline(0, color="black", linewidth=0.6)
+    axes.errorbar(range(len(rows)), gaps, audit.SIGMAS * np.array(errors), fmt="o", c=BLUE, ms=4)
+    axes.set_ylabel(f"inferred − printed Q_D,\nwith {audit.SIGMAS} standard errors")
+
+
+def _label_methods(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> None:
+    labels, remarks = [], {}
+    for row in rows:
+        label = row.method
+        if case.departures(row.method, is_bound=True):
+            label, remarks["*"] = f"{label}*", "* not comparable under this run's settings"
+        if row.note:
+            label, remarks["†"] = f"{label}†", "† has not mixed"
+        labels.append(label)
+    axes.set_xticks(range(len(rows)), labels)
+    axes.set(xlabel="\n".join(["method", *remarks.values()]), xlim=(-0.5, len(rows) - 0.5))
 
 
 def drift_figure(cases: Sequence[PrintedCase]) -> Figure:

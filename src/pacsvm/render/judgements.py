@@ -1,6 +1,11 @@
 """How a verdict on one of the paper's claims is worded, on any page."""
 
-from pacsvm.paper.claims.catalogue import Judgement
+from pacsvm.paper.claims.catalogue import (
+    AVERAGE_NEEDS_DRAWS,
+    CONVERGES_QUICKLY,
+    DENSITY_NEEDS_DRAWS,
+    Judgement,
+)
 from pacsvm.paper.claims.checks import LEVEL, NOT_TESTED
 from pacsvm.paper.claims.outcomes import Outcome
 from pacsvm.paper.diagnostics import UNMIXED_RULE
@@ -15,12 +20,11 @@ HOW_JUDGED = (
 )
 OUTCOMES = {
     Outcome.HOLDS: "upheld by our run",
-    Outcome.FAILS_ONLY_UNDER_ZERO_ONE: "upheld too, except under our 0/1 reading",
+    Outcome.FAILS_UNDER_THEOREM: "upheld with the draws in the place of m, but not by Theorem 1",
+    Outcome.FAILS_ONLY_UNDER_ZERO_ONE: "upheld with the feedback left out, but not with it",
     Outcome.HOLDS_ONLY_AS_PRINTED: "upheld as printed, but not with our samplers and settings",
-    Outcome.FAILS_WHERE_PRINT_CANNOT_TELL: (
-        "not upheld with our samplers and settings, where the printed values cannot tell"
-    ),
-    Outcome.FAILS_AS_PRINTED: "contradicted by the printed values, at our tolerances",
+    Outcome.FAILS_WHERE_PRINT_CANNOT_TELL: "not upheld with our samplers, and open as printed",
+    Outcome.FAILS_AS_PRINTED: "not passing our own test on the printed values",
     Outcome.UNDECIDED: "undecided",
 }
 UNMIXED_NOTE = f"† A chain has not mixed ({UNMIXED_RULE}); do not rely on it."
@@ -42,3 +46,13 @@ def convergence_caveat(rho: float) -> str:
             "chain can hardly be slow. The paper does not give its own proposal."
         )
     return f"This is about our proposal, at ρ = {rho:g}. The paper does not give its own."
+
+
+def caveats(rho: float) -> dict[str, str]:
+    """What a reader should know beside a verdict, by its statement."""
+    advice = "The paper only advises so many draws. What they should achieve is our choice."
+    return {
+        CONVERGES_QUICKLY: convergence_caveat(rho),
+        AVERAGE_NEEDS_DRAWS: advice,
+        DENSITY_NEEDS_DRAWS: advice,
+    }

@@ -53,7 +53,7 @@ def bounds_table(
         caption=f"PAC-Bayes bounds with {len(model.weights)} support vectors ({name})",
         columns=columns,
         records=[[stable(column, getattr(row, column)) for column in columns] for row in rows],
-        header=["method", "KL", "Q_S", "Q_D (paper)¹", "Q_D (theorem)²", "Q_D (inferred)³"],
+        header=["method", "KL", "Q_S", "Q_D (0/1)¹", "Q_D (theorem)²", "Q_D (inferred)³"],
         cells=[bound_cells(row) for row in rows],
         notes=[
             METHODS_NOTE,
@@ -89,9 +89,8 @@ def inferred_note(draws: int) -> str:
 
 def zero_one_note(draws: int) -> str:
     return (
-        f"Our 0/1 reading: for B–E, eq. (2) with the {draws:,} draws in the place of m, as the "
-        "paper appears to do. Q_S is the draws' 0/1 error, with the feedback. No theorem covers "
-        "this."
+        f"Our 0/1 reading: for B–E, eq. (2) with the {draws:,} draws in the place of m. Q_S is "
+        "the draws' 0/1 error, with the feedback. No theorem covers this."
     )
 
 

@@ -16,6 +16,9 @@ CONVENTIONS = {
     "qd_inferred": "the inferred reading",
 }
 CONVERGES_QUICKLY = "The refined chain converges quickly"
+TIGHTER_BOUND = "Every sampler's Q_D is below A's"
+AVERAGE_NEEDS_DRAWS = "More than 50³ draws are needed, for the chain's average"
+DENSITY_NEEDS_DRAWS = "More than 50³ draws are needed, for the density estimate"
 Checks = Sequence[Check | None]
 
 
@@ -86,7 +89,7 @@ _SAMPLERS_AND_A, _ALL_PAIRS = list(product("BCDE", "A")), list(combinations("BCD
 
 CLAIMS = (
     *_on_column("kl", "Every sampler's KL is below A's", _BELOW, compare.lower, _SAMPLERS_AND_A),
-    *_on_column("qd", "Every sampler's Q_D is below A's", _BELOW, compare.lower, _SAMPLERS_AND_A),
+    *_on_column("qd", TIGHTER_BOUND, _BELOW, compare.lower, _SAMPLERS_AND_A),
     *_on_column("kl", "The four samplers give a similar KL", _WITHIN, compare.similar, _ALL_PAIRS),
     *_on_column("qd", "The four samplers give a similar Q_D", _WITHIN, compare.similar, _ALL_PAIRS),
     *_on_column("kl", "C and D give a similar KL", _WITHIN, compare.similar, ["CD"]),
@@ -140,13 +143,13 @@ CLAIMS = (
         lambda rows: [compare.mixes_quickly(rows, "D")],
     ),
     PaperClaim(
-        "More than 50³ draws are needed, for the chain's average",
+        AVERAGE_NEEDS_DRAWS,
         f"it takes more for D's KL to be within {SIMILAR:.0%} of its mean in 19 runs of 20",
         "D",
         lambda rows: [compare.average_needs_more_draws(rows, "D")],
     ),
     PaperClaim(
-        "More than 50³ draws are needed, for the density estimate",
+        DENSITY_NEEDS_DRAWS,
         f"with 50³ draws, E's KL is over {SIMILAR:.0%} from the exact one; a shorter run can only "
         "refute that, and a longer one only confirm it",
         "E",

@@ -11,6 +11,7 @@ from pacsvm.paper.claims.comparisons import Rows
 
 class Outcome(Enum):
     HOLDS = auto()
+    FAILS_UNDER_THEOREM = auto()
     FAILS_ONLY_UNDER_ZERO_ONE = auto()
     HOLDS_ONLY_AS_PRINTED = auto()
     FAILS_WHERE_PRINT_CANNOT_TELL = auto()
@@ -36,6 +37,8 @@ class Statement:
             return Outcome.FAILS_WHERE_PRINT_CANNOT_TELL
         if in_our_run != HOLDS:
             return Outcome.UNDECIDED
+        if self.theorem is not None and _on_all(self.theorem, ours) == FAILS:
+            return Outcome.FAILS_UNDER_THEOREM
         if self.zero_one is not None and _on_all(self.zero_one, ours) == FAILS:
             return Outcome.FAILS_ONLY_UNDER_ZERO_ONE
         return Outcome.HOLDS

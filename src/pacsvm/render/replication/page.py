@@ -7,7 +7,6 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 
-from pacsvm.paper.claims.catalogue import CONVERGES_QUICKLY
 from pacsvm.paper.claims.outcomes import STATEMENTS, by_outcome
 from pacsvm.paper.replication import Replication
 from pacsvm.render import judgements, paper_tables
@@ -44,7 +43,7 @@ def replication_page(
         constant_note=constant_note(cases),
         statements=STATEMENTS,
         outcomes=by_outcome([case.printed_rows for case in cases], [case.rows for case in cases]),
-        caveats={CONVERGES_QUICKLY: judgements.convergence_caveat(settings["rho"])},
+        caveats=judgements.caveats(settings["rho"]),
         side_by_side=side_by_side,
         chains={name: _address(picture) for name, picture in chains.items()},
         audit=audit,

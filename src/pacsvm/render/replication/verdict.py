@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pacsvm.core.bounds import round_down
+from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, listing
 from pacsvm.paper import audit
 from pacsvm.paper.audit import AGREES, DIFFERS, INFERRED, NOT_COMPARABLE, ZERO_ONE, Cell
+from pacsvm.paper.claims.catalogue import TIGHTER_BOUND
 from pacsvm.paper.claims.outcomes import STATEMENTS, by_outcome
+from pacsvm.paper.printed import PRINTED_RUNS
 from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.replication import Replication
 from pacsvm.render.judgements import OUTCOMES
@@ -51,8 +53,9 @@ def cautions(replication: Replication) -> list[str]:
 def verdict(replication: Replication) -> list[Point]:
     cases = replication.cases
     if cases:
-        points = [_bounds(cases), _feedback(cases), _unexplained(cases), _hindsight(cases)]
-        points += [_no_bound(cases), _kls(cases), _claims(cases)]
+        points = [_bounds(cases), _feedback(cases), _unexplained_bounds(cases)]
+        points += map(_unexplained_variances, cases)
+        points += [_hindsight(cases), _no_bound(cases), _kls(cases), _claims(cases)]
     else:
         points = [Point("The sampled numbers are estimates.", NO_CERTIFICATE)]
     if others := [study.name for study in replication.studies if study.case is None]:
@@ -123,50 +126,54 @@ def _feedback(cases: Sequence[PrintedCase]) -> Point | None:
     if verdicts != {DIFFERS}:
         return None
     methods = sorted({cell.method for cell in agreeing})
-    kept = _and(f"{case.rows['F'].qd_inferred:.4f}" for case in cases)
-    printed = _and(f"{case.printed_value('D', 'qd'):.4f}" for case in cases)
+    values = "; ".join(
+        f"{round_up(case.rows['F'].qd_inferred or 0, 4)} in Table {case.table}, for the printed "
+        f"{case.printed_value('D', 'qd'):.4f}"
+        for case in cases
+    )
     return Point(
         f"{_and(methods)} agree{'s' if len(methods) == 1 else ''} only with the feedback left out.",
-        f"With the feedback, which is the paper's idea, Q_D would be {kept}, where the paper "
-        f"prints {printed} for D.",
+        f"With it, their Q_D would be {values}.",
     )
 
 
-def _unexplained(cases: Sequence[PrintedCase]) -> Point | None:
-    names, details = [], []
-    if differing := _with(_cells(cases, audit.BOUND), DIFFERS):
-        names.append(f"the Q_D of {_named(differing)}")
-        printed = _and(f"{float(cell.printed):.4f}" for cell in differing)
-        rows = {case.table: case.rows for case in cases}
-        ours = _and(f"{rows[cell.table][cell.method].qd_inferred:.4f}" for cell in differing)
-        details.append(f"For those Q_D the paper prints {printed}, and we get {ours}.")
-    for case in cases:
-        cells = [c for c in _cells([case], audit.VARIANCE) if c.name.endswith("Q_D variance")]
-        differing = _with(cells, DIFFERS)
-        if 2 * len(differing) > len(cells):  # one may differ by chance, or by our proposal
-            names.append(f"Table {case.table}'s printed variances of Q_D")
-            details.append(_variances(case, differing))
-    return Point(f"Unexplained: {', and '.join(names)}.", " ".join(details)) if names else None
+def _unexplained_bounds(cases: Sequence[PrintedCase]) -> Point | None:
+    differing = _with(_cells(cases, audit.BOUND), DIFFERS)
+    if not differing:
+        return None
+    rows = {case.table: case.rows for case in cases}
+    printed = _and(f"{float(cell.printed):.4f}" for cell in differing)
+    ours = _and(round_up(rows[cell.table][cell.method].qd_inferred or 0, 4) for cell in differing)
+    return Point(
+        f"Unexplained: the Q_D of {_named(differing)}.",
+        f"The paper prints {printed}, and we get {ours}.",
+    )
 
 
-def _variances(case: PrintedCase, differing: Sequence[Cell]) -> str:
+def _unexplained_variances(case: PrintedCase) -> Point | None:
+    """Where most of the agreeing Q_D are printed with far more scatter than ours have."""
     ratios, errors = [], []
-    for cell in differing:
-        row = case.rows[cell.method]
-        assert row.qd_inferred is not None
-        assert row.qd_inferred_var is not None
-        ratios.append(float(cell.printed) / row.qd_inferred_var)
-        distance = abs(case.printed_value(cell.method, "qd") - row.qd_inferred)
-        errors.append(distance / math.sqrt(row.qd_inferred_var / row.runs))
-    return (
-        f"The variances of {_named(differing)} are {min(ratios):.3g} to {max(ratios):.3g} times "
-        f"ours; by our variances alone, those means would be up to {max(errors):.0f} standard "
-        "errors off."
-    )
+    for cell in _with(_cells([case], audit.BOUND), AGREES):
+        ours, printed = case.rows[cell.method], case.printed_rows[cell.method]
+        if ours.qd_inferred_var and printed.qd_inferred_var:
+            ratios.append(printed.qd_inferred_var / ours.qd_inferred_var)
+            distance = abs(float(cell.printed) - (ours.qd_inferred or 0))
+            errors.append(distance / math.sqrt(ours.qd_inferred_var / PRINTED_RUNS))
+    if 2 * sum(ratio > audit.WIDEST_AGREEMENT for ratio in ratios) <= len(ratios):
+        return None
+    detail = f"They are up to {max(ratios):,.0f} times ours."
+    if max(errors) > audit.SIGMAS:
+        detail += (
+            " The table's agreement rests on them: by our variances, its printed Q_D would be up "
+            f"to {max(errors):.0f} standard errors off."
+        )
+    return Point(f"Unexplained: Table {case.table}'s printed variances of Q_D.", detail)
 
 
 def _hindsight(cases: Sequence[PrintedCase]) -> Point:
     detail = "It has no fitted number, but the paper does not state it, and other readings fit too."
+    if all(case.printed_value("B", "qd") == case.printed_value("E", "qd") for case in cases):
+        detail += " The paper prints one value for B and E."
     cells = _cells(cases, audit.BOUND, ZERO_ONE)
     if len(_with(cells, AGREES, DIFFERS)) == len(cells):
         agreeing = len(_with(cells, AGREES)) or "none"
@@ -178,7 +185,10 @@ def _no_bound(cases: Sequence[PrintedCase]) -> Point:
     detail = "Theorem 1 counts training rows, not draws."
     if below := sum(case.is_below_floor(method) for case in cases for method in "BCDE"):
         rows = _and(str(len(case.printed["support"])) for case in cases)
-        detail += f" With the {rows} printed rows it cannot give {below} of the printed values."
+        detail += (
+            f" If the {rows} printed rows are all the training data, as we assume, it cannot give "
+            f"{below} of the printed values."
+        )
     rows_run = [case.rows[method] for case in cases for method in "BCDE"]
     if by_theorem := [row.qd_theorem for row in rows_run if row.qd_theorem is not None]:
         detail += f" Our samplers get at least {round_down(min(by_theorem), 2)} from it."
@@ -197,7 +207,15 @@ def _kls(cases: Sequence[PrintedCase]) -> Point:
 def _claims(cases: Sequence[PrintedCase]) -> Point:
     outcomes = by_outcome([case.printed_rows for case in cases], [case.rows for case in cases])
     counts = [f"{len(statements)} {OUTCOMES[outcome]}" for outcome, statements in outcomes.items()]
-    return Point(f"The paper's claims, as {len(STATEMENTS)} statements:", f"{'; '.join(counts)}.")
+    (outcome,) = (
+        outcome
+        for outcome, statements in outcomes.items()
+        if any(statement.claim.statement == TIGHTER_BOUND for statement in statements)
+    )
+    return Point(
+        f"The main claim, that sampling gives a tighter bound than A, is {OUTCOMES[outcome]}.",
+        f"Of all {len(STATEMENTS)} statements that we test: {'; '.join(counts)}.",
+    )
 
 
 def constant_note(cases: Sequence[PrintedCase]) -> str:
