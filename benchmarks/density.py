@@ -11,7 +11,7 @@ from scipy.stats import gaussian_kde
 from sklearn.neighbors import KernelDensity
 
 from pacsvm.core.arrays import Floats
-from pacsvm.paper.density import kde_logpdf
+from pacsvm.core.density import kde_logpdf
 
 PAIRS_TIMED = 250_000_000  # the slow peers are timed on this many pairs, and scaled up
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pacsvm.paper.density import compile_kernels
+from pacsvm.core.density import compile_kernels
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):

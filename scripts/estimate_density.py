@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pacsvm.paper.density import kde_logpdf
+from pacsvm.core.density import kde_logpdf
 from pacsvm.paper.runs import Run, sampled_kl
 from pacsvm.pipeline.cache import read_array, read_records, write_records
 from pacsvm.pipeline.jobs import logged

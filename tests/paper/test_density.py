@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import gaussian_kde
 
-from pacsvm.paper.density import kde_logpdf
+from pacsvm.core.density import kde_logpdf
 
 
 def with_outliers(rng, count, dimension):

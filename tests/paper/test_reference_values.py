@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import paper_model, paper_row
 
-from pacsvm.paper.density import kde_logpdf
+from pacsvm.core.density import kde_logpdf
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import row_of_runs
 from pacsvm.paper.exact_kl import exact_run

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from pacsvm.paper.summation import lattice
-from pacsvm.paper.summation.pairs import pair_sums
-from pacsvm.paper.summation.stencils import WIDTH
-from pacsvm.paper.summation.window import SPACING, window
+from pacsvm.core.summation import lattice
+from pacsvm.core.summation.pairs import pair_sums
+from pacsvm.core.summation.stencils import WIDTH
+from pacsvm.core.summation.window import SPACING, window
 
 
 def normal(rng, dimension):

@@ -143,7 +143,7 @@ def test_a_setting_reruns_what_depends_on_it(done, change, samples):
 @pytest.mark.parametrize(
     ("module", "rerun", "kept"),
     [
-        ("paper/summation/tiles.py", "estimate_density", "sample_weights"),
+        ("core/summation/tiles.py", "estimate_density", "sample_weights"),
         ("paper/samplers/refined.py", "sample_weights", "fit_svm"),
         ("core/bounds.py", "compute_bound", "estimate_density"),
         ("render/audit_page.md.j2", "write_audit", "tabulate_bounds"),

@@ -1,5 +1,99 @@
-"""The public path of ``kde_logpdf``, which lives with the paper's methods."""
+"""Gaussian kernel density estimates at the samples themselves, eq. (19)."""
 
-from pacsvm.paper.density import kde_logpdf
+import math
 
-__all__ = ["kde_logpdf"]
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacsvm.core.arrays import Floats
+from pacsvm.core.summation.lattice import FEWEST_POINTS, lattice_sums
+from pacsvm.core.summation.pairs import pair_sums
+
+_SINGULAR = 1e-12  # the smallest eigenvalue of a correlation matrix that rounding cannot explain
+
+
+def kde_logpdf(samples: ArrayLike, bandwidth: str | float = "scott") -> Floats:
+    """The log density at each of the samples, within 1e-5 of SciPy's ``gaussian_kde``.
+
+    Parameters
+    ----------
+    samples : an (n, d) array
+    bandwidth : a factor, or the rule "scott" or "silverman" for one. The kernel's covariance is
+        the samples' covariance times its square.
+
+    Examples
+    --------
+    >>> kde_logpdf([[0.0], [1.0], [3.0]]).round(2).tolist()
+    [-1.65, -1.54, -1.95]
+    """
+    draws = _checked(samples)
+    count, dimension = draws.shape
+    factor = _factor(bandwidth, count, dimension)
+    white, log_determinant = _whiten(draws)
+
+    # A chain repeats a draw whenever it rejects: sum each run of repeats once.
+    is_new = np.concatenate([[True], (draws[1:] != draws[:-1]).any(axis=1)])
+    run = np.cumsum(is_new) - 1
+    to_base_two = math.sqrt(math.log2(math.e) / 2) / factor
+    points, weights = white[is_new] * to_base_two, np.bincount(run).astype(np.float64)
+    sums = lattice_sums(points, weights)
+    if sums is None:
+        sums = pair_sums(points, weights)
+
+    log_volume = dimension * math.log(factor * math.sqrt(2 * math.pi)) + log_determinant
+    log_density: Floats = np.log(sums / count)[run] - log_volume
+    return log_density
+
+
+def compile_kernels() -> None:
+    """Run both ways of summing once, which leaves their compiled code in Numba's cache."""
+    points = np.random.default_rng(0).standard_normal((FEWEST_POINTS, 3))
+    pair_sums(points[:100], np.ones(100))
+    lattice_sums(points, np.ones(len(points)))
+
+
+def _checked(samples: ArrayLike) -> Floats:
+    draws = np.asarray(samples, dtype=np.float64)
+    if draws.ndim != 2 or draws.shape[1] == 0:
+        raise ValueError(f"samples must be an (n, d) array, not one of shape {draws.shape}")
+    if not np.isfinite(draws).all():
+        raise ValueError("the samples hold NaN or infinity")
+    if len(draws) <= draws.shape[1]:
+        raise ValueError(
+            f"{len(draws)} draws are too few for a density in {draws.shape[1]} dimensions: "
+            "their covariance is rank-deficient"
+        )
+    return draws
+
+
+def _factor(bandwidth: str | float, count: int, dimension: int) -> float:
+    if bandwidth == "scott":
+        return math.pow(count, -1 / (dimension + 4))
+    if bandwidth == "silverman":
+        return math.pow(count * (dimension + 2) / 4, -1 / (dimension + 4))
+    if isinstance(bandwidth, str) or not 1e-3 <= bandwidth < math.inf:
+        raise ValueError(
+            f"the bandwidth must be 'scott', 'silverman' or at least 0.001, not {bandwidth!r}"
+        )
+    return bandwidth
+
+
+def _whiten(draws: Floats) -> tuple[Floats, float]:
+    """The draws with unit covariance, and the log determinant of the map back."""
+    columns = np.array(draws.T, order="C")
+    ranges = np.ptp(columns, axis=1, keepdims=True)
+    if not ranges.all():
+        stuck = np.flatnonzero(ranges == 0)[0] + 1
+        raise ValueError(f"the chain is stuck: coordinate {stuck} has the same value in every draw")
+    columns -= columns.mean(axis=1, keepdims=True)
+    columns /= ranges  # so that squaring cannot overflow
+    covariance = columns @ columns.T / (len(draws) - 1)
+    spreads = np.sqrt(np.diag(covariance))
+    if np.linalg.eigvalsh(covariance / np.outer(spreads, spreads))[0] < _SINGULAR:
+        raise ValueError(
+            f"the draws are rank-deficient: they span fewer than {len(columns)} dimensions, "
+            "so they have no density"
+        )
+    root = np.linalg.cholesky(covariance)
+    log_determinant = np.log(np.diag(root)).sum() + np.log(ranges).sum()
+    return (np.linalg.inv(root) @ columns).T, float(log_determinant)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pacsvm.paper.density import kde_logpdf
+from pacsvm.core.density import kde_logpdf
 from pacsvm.paper.runs import sampled_kl
 from pacsvm.paper.side_results import DensityError
 

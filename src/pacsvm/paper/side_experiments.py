@@ -6,9 +6,9 @@ from itertools import accumulate
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
+from pacsvm.core.density import kde_logpdf
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.svm import Svm
-from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.diagnostics import acceptance_rate
 from pacsvm.paper.runs import sampled_kl
 from pacsvm.paper.samplers import independent, refined

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
+from pacsvm.core.density import kde_logpdf
 from pacsvm.core.seeds import stream
 from pacsvm.data.synthetic import Examples
 from pacsvm.models.margins import gibbs_error
-from pacsvm.paper.density import kde_logpdf
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import TableRow, row_of_runs, with_mixing
 from pacsvm.paper.exact_kl import exact_run

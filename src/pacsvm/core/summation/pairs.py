@@ -3,8 +3,8 @@
 import numpy as np
 
 from pacsvm.core.arrays import Array, Floats
-from pacsvm.paper.summation.leaves import build_leaves
-from pacsvm.paper.summation.tiles import FARTHEST, LANES, shell_masses, sweep
+from pacsvm.core.summation.leaves import build_leaves
+from pacsvm.core.summation.tiles import FARTHEST, LANES, shell_masses, sweep
 
 # The pairs left out sum to at most this share of any point's total. With the exponential's 2.6e-6,
 # that leaves room for float32 rounding under 1e-5.

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import polynomial
 
 from pacsvm.core.arrays import Floats, blocks
-from pacsvm.paper.summation.stencils import WIDTH
+from pacsvm.core.summation.stencils import WIDTH
 
 SPACING = 0.375  # between nodes, for the kernel 2^(−x²)
 _SHARPNESS, _DEGREE, _TAPS = 18.75, 9, 12

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from pacsvm.core.arrays import Array, Floats, Integers, blocks
-from pacsvm.paper.summation.stencils import CHUNK, WIDTH, add_directly, gather, spread
-from pacsvm.paper.summation.window import SPACING, window
+from pacsvm.core.summation.stencils import CHUNK, WIDTH, add_directly, gather, spread
+from pacsvm.core.summation.window import SPACING, window
 
 # Shares of any point's total, for the lattice and for far pairs. The rest of 1e-5 is for rounding.
 LATTICE_BUDGET, DIRECT_BUDGET = 7e-6, 1e-6
