@@ -4,14 +4,14 @@ import sys
 from collections.abc import Sequence
 
 import numpy as np
+from guard_attempts import Attempt, attempt, doubts_about
+from honest_tables import KINDS, honest_table
 from joblib import Parallel, delayed
+from misused_tables import MISUSES
 
 from pacsvm import read_dataset
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.core.seeds import stream
-from pacsvm.studies.guards import Attempt, attempt, doubts_about
-from pacsvm.studies.honest import KINDS, honest_table
-from pacsvm.studies.misuse import MISUSES
 
 HONEST_TABLES = 3  # for each trial
 

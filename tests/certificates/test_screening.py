@@ -9,6 +9,8 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from guard_attempts import doubts_about, holds
+from honest_tables import KINDS, honest_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import make_classification
@@ -21,8 +23,6 @@ from pacsvm import CertifiedSVC, certify, certify_predictions, read_dataset
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.data.in_memory import dataset_of
 from pacsvm.studies import misuse
-from pacsvm.studies.guards import doubts_about, holds
-from pacsvm.studies.honest import KINDS, honest_table
 
 FRAMES = {"pandas": pd.DataFrame, "polars": pl.from_pandas, "arrow": pa.table}
 X, Y = noisy_problem(300, 4)

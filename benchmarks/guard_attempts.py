@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from misused_tables import Case
 
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.data.dataset import Dataset
-from pacsvm.studies.misuse import Case
 
 
 @dataclass(frozen=True)
