@@ -20,8 +20,8 @@ from sklearn.svm import SVC
 from pacsvm import CertifiedSVC, certify_predictions, read_dataset
 from pacsvm.models.svm_search import COSTS, WIDTHS
 from pacsvm.pipeline.jobs import peak_megabytes
-from pacsvm.studies.bench import Bench
-from pacsvm.studies.benched import measure_bounds
+from pacsvm.studies.bound_file import BoundFile
+from pacsvm.studies.bound_runs import measure_bounds
 from pacsvm.studies.bounds import BUILT_IN_BOUNDS
 from pacsvm.studies.splits import Split
 
@@ -42,10 +42,15 @@ def against_grid_search(path: str) -> None:
     for kernel in ("auto", "rbf"):
         print(f"kernel={kernel}: {(ours := cost(kernel)):.2f} s, 1/{search / ours:.1f}", flush=True)
 
-    bench, rng = Bench.built_in(BUILT_IN_BOUNDS["langford"].module), np.random.default_rng(0)
-    outcomes = measure_bounds("", data, Split.of(len(data.y), rng), bench, list(bench.bounds), 0.01)
+    bound_file, rng = (
+        BoundFile.built_in(BUILT_IN_BOUNDS["langford"].module),
+        np.random.default_rng(0),
+    )
+    outcomes = measure_bounds(
+        "", data, Split.of(len(data.y), rng), bound_file, list(bound_file.bounds), 0.01
+    )
     seconds, _ = timed(lambda: list(outcomes))
-    print(f"A split with {', '.join(bench.bounds)}: {seconds:.1f} s, {seconds / search:.2f}")
+    print(f"A split with {', '.join(bound_file.bounds)}: {seconds:.1f} s, {seconds / search:.2f}")
 
 
 def dense(rows: int, rng: np.random.Generator) -> tuple[Any, Any]:

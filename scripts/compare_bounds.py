@@ -3,7 +3,7 @@
 from pacsvm.pipeline.benches import bench_of, write_outcomes
 from pacsvm.pipeline.compared import compared_data, splits_of
 from pacsvm.pipeline.jobs import logged
-from pacsvm.studies.benched import measure_bounds
+from pacsvm.studies.bound_runs import measure_bounds
 
 with logged(snakemake.log[0]):
     job, params = snakemake.wildcards, snakemake.params

@@ -2,7 +2,7 @@
 
 from pacsvm.pipeline.benches import bench_of, write_outcomes
 from pacsvm.pipeline.jobs import logged
-from pacsvm.studies.benched import bound_trials
+from pacsvm.studies.bound_runs import bound_trials
 
 with logged(snakemake.log[0]):
     job, params = snakemake.wildcards, snakemake.params

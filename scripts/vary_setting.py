@@ -2,13 +2,13 @@
 
 from pacsvm.data.synthetic import Examples
 from pacsvm.paper.sensitivity.cases import Case
-from pacsvm.paper.sensitivity.measuring import Subject, measure_case
+from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
 from pacsvm.pipeline.cache import read_arrays, write_records
 from pacsvm.pipeline.jobs import logged
 
 with logged(snakemake.log[0]):
     params, case_rows = snakemake.params, []
     for (name, mu), path in zip(params.mus.items(), snakemake.input.examples, strict=True):
-        subject = Subject(name, read_arrays(path, Examples), mu=mu)
-        case_rows += measure_case(subject, Case(**params.settings), *params.case)
+        data = StudiedData(name, read_arrays(path, Examples), mu=mu)
+        case_rows += measure_case(data, Case(**params.settings), *params.case)
     write_records(snakemake.output.findings, case_rows)

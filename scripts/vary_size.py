@@ -1,7 +1,7 @@
 """Run methods A–F on samples of real data of one size."""
 
 from pacsvm.paper.sensitivity.cases import SIZE, Case
-from pacsvm.paper.sensitivity.measuring import Subject, measure_case
+from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
 from pacsvm.paper.sensitivity.real_data import samples
 from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.jobs import logged
@@ -9,5 +9,5 @@ from pacsvm.pipeline.jobs import logged
 with logged(snakemake.log[0]):
     size, settings, case_rows = snakemake.wildcards.size, Case(**snakemake.params.settings), []
     for name, train, test in samples(int(size), settings.seed):
-        case_rows += measure_case(Subject(name, train, test), settings, SIZE, size)
+        case_rows += measure_case(StudiedData(name, train, test), settings, SIZE, size)
     write_records(snakemake.output.findings, case_rows)

@@ -10,12 +10,14 @@ from pacsvm.data.synthetic import Examples
 from pacsvm.paper.claims.catalogue import CLAIMS
 from pacsvm.paper.exact_kl import exact_run, moments
 from pacsvm.paper.sensitivity.cases import Case
-from pacsvm.paper.sensitivity.measuring import Subject, measure_case
+from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
 from pacsvm.paper.sensitivity.real_data import samples
 
 SETTINGS = Case("rbf", 1.0, "auto", 0.0, 3, 0.0, "scott", 2000, 3, 0.05, 0)
 SOURCE = DEFAULTS["datasets"]["dataset1"]
-SUBJECT = Subject("dataset1", Examples(np.array(SOURCE["rows"]), np.array(SOURCE["labels"], float)))
+DATA = StudiedData(
+    "dataset1", Examples(np.array(SOURCE["rows"]), np.array(SOURCE["labels"], float))
+)
 
 
 def test_method_f_agrees_with_quadrature():
@@ -34,7 +36,7 @@ def test_method_f_agrees_with_quadrature():
 
 def test_the_default_case_is_the_papers_own_run():
     found, model = (
-        {one.method: one for one in measure_case(SUBJECT, SETTINGS, "default", "")},
+        {one.method: one for one in measure_case(DATA, SETTINGS, "default", "")},
         paper_model("dataset1"),
     )
     assert list(found) == list("ABCDEF")
@@ -46,7 +48,7 @@ def test_the_default_case_is_the_papers_own_run():
 
 def test_a_chain_that_has_not_mixed_is_flagged():
     found = {
-        one.method: one for one in measure_case(SUBJECT, replace(SETTINGS, rho=0.9999), "rho", "")
+        one.method: one for one in measure_case(DATA, replace(SETTINGS, rho=0.9999), "rho", "")
     }
     assert [method for method, one in found.items() if "not mixed" in one.note] == ["D", "E"]
     marked = {claim.statement: claim.judge(found).is_unmixed for claim in CLAIMS}
@@ -56,7 +58,7 @@ def test_a_chain_that_has_not_mixed_is_flagged():
 def test_real_data_have_test_rows_and_more_weights_than_the_paper_allows():
     (name, train, test), _ = samples(300, seed=0)
     found = measure_case(
-        Subject(name, train, test), replace(SETTINGS, draws=500, runs=2), "size", "300"
+        StudiedData(name, train, test), replace(SETTINGS, draws=500, runs=2), "size", "300"
     )
     assert found[0].support_vectors > 50
     assert all(

@@ -16,8 +16,8 @@ from support import noisy_problem
 from pacsvm import kl_inverse
 from pacsvm.core.faults import Fault, Misfit
 from pacsvm.data.dataset import Dataset
-from pacsvm.studies.bench import Bench
-from pacsvm.studies.benched import bound_trials, measure_bounds
+from pacsvm.studies.bound_file import BoundFile
+from pacsvm.studies.bound_runs import bound_trials, measure_bounds
 from pacsvm.studies.bounds import BUILT_IN_BOUNDS, machines, pick_to_learn, recursive, svm_priors
 from pacsvm.studies.splits import Split
 
@@ -26,12 +26,12 @@ Y = np.where(LABELS == "yes", 1.0, -1.0)
 
 
 def run(name, rows=200, delta=0.05, new=X[600:], X=X):
-    bench = Bench.built_in(BUILT_IN_BOUNDS[name].module)
-    return bench.run(name, X[:rows], Y[:rows], new, delta, 0)
+    bound_file = BoundFile.built_in(BUILT_IN_BOUNDS[name].module)
+    return bound_file.run(name, X[:rows], Y[:rows], new, delta, 0)
 
 
 def plugged(function):
-    return Bench(Path(__file__), {"mine": function})
+    return BoundFile(Path(__file__), {"mine": function})
 
 
 @pytest.mark.parametrize("name", BUILT_IN_BOUNDS)

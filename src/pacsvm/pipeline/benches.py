@@ -7,14 +7,14 @@ from pacsvm.core.atomic import PathLike
 from pacsvm.core.faults import Fault
 from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.plugins import load_plugin
-from pacsvm.studies.bench import Bench
+from pacsvm.studies.bound_file import BoundFile
 
 
-def bench_of(described: Mapping[str, Any]) -> Bench:
+def bench_of(described: Mapping[str, Any]) -> BoundFile:
     if "module" in described:
-        return Bench.built_in(described["module"])
+        return BoundFile.built_in(described["module"])
     plugin = load_plugin(described["plugin"])
-    return Bench(plugin.file, plugin.bounds)
+    return BoundFile(plugin.file, plugin.bounds)
 
 
 def write_outcomes(outcomes: Sequence[Any], results: PathLike, faults: PathLike) -> None:

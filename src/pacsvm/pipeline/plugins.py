@@ -15,7 +15,7 @@ from pacsvm.paper.plugged.sampler import Sampler
 from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.pipeline.fingerprints import content_hash, neighbours
 from pacsvm.pipeline.folders import as_folder, shared_folder
-from pacsvm.studies.standing import OUR_NAMES
+from pacsvm.studies.theorem_status import OUR_NAMES
 
 LONGEST_NAME = 60
 

@@ -11,12 +11,12 @@ from pacsvm.certificates.methods import METHODS
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
-from pacsvm.render.study_notes import fault_notes, standing_notes
+from pacsvm.render.study_notes import fault_notes, theorem_notes
 from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import COVERED
 from pacsvm.studies.comparison_results import Measurement, Tightness
 from pacsvm.studies.published import PUBLISHED, PUBLISHED_DELTA
-from pacsvm.studies.standing import standing
+from pacsvm.studies.theorem_status import theorem_status
 
 _COLUMNS = (
     *("dataset", "method", "splits", "bound", "bound_sd", "randomised_bound", "test_error"),
@@ -77,7 +77,7 @@ def comparison_table(
             "² Parrado-Hernández, Ambroladze, Shawe-Taylor and Sun, JMLR 13 (2012), Tables 2 and "
             f"4, at δ = {PUBLISHED_DELTA}: Langford's bound, and the best of their methods.",
             *_ratios(results, methods),
-            *standing_notes(methods),
+            *theorem_notes(methods),
             *([f"Left out, as their files are absent: {', '.join(absent)}."] if absent else []),
             *fault_notes(fault for fault in faults if fault.is_fatal),
         ],
@@ -88,7 +88,7 @@ def _record(result: Tightness) -> list[Value]:
     langford, best = PUBLISHED.get(result.mean.dataset, (None, None))
     values = vars(result) | vars(result.mean) | vars(result.peers)
     values |= {"published_langford": langford, "published_best": best}
-    values["theorem"] = standing(result.mean.method)
+    values["theorem"] = theorem_status(result.mean.method)
     return [values[column] for column in _COLUMNS]
 
 
@@ -110,7 +110,7 @@ def _ratios(results: Sequence[Tightness], methods: Sequence[str]) -> Iterator[st
 
 def _bar(mean: Measurement) -> tuple[str, str]:
     """Its label in the legend, and its colour."""
-    if standing(mean.method) != COVERED:
+    if theorem_status(mean.method) != COVERED:
         return "not covered by a theorem, or a plug-in", PURPLE
     if mean.randomised_bound is not None or mean.method == "recursive":
         return "bound on a randomised classifier", ORANGE

@@ -10,11 +10,11 @@ from pacsvm.certificates.methods import METHODS
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
-from pacsvm.render.study_notes import fault_notes, standing_notes
+from pacsvm.render.study_notes import fault_notes, theorem_notes
 from pacsvm.render.tables import Table
 from pacsvm.studies.bounds import COVERED, ESTIMATE
 from pacsvm.studies.coverage_results import CONTROLS, SIGNIFICANCE, Coverage
-from pacsvm.studies.standing import standing
+from pacsvm.studies.theorem_status import theorem_status
 
 MCMC_NOTES = (
     "For each class, a miss is any recall or precision below its bound, and the median is of one "
@@ -40,8 +40,8 @@ def _methods(results: Sequence[Coverage]) -> list[str]:
 def bounds_table(results: Sequence[Coverage], faults: Sequence[Fault]) -> Table:
     methods = [name for name in _methods(results) if name.partition(", ")[0] not in METHODS]
     ours = [name for name in _methods(results) if name in METHODS]
-    notes = [*(MCMC_NOTES if "mcmc" in ours else ()), *standing_notes([*ours, *methods])]
-    return _table(results, [*notes, *fault_notes(faults)], standing)
+    notes = [*(MCMC_NOTES if "mcmc" in ours else ()), *theorem_notes([*ours, *methods])]
+    return _table(results, [*notes, *fault_notes(faults)], theorem_status)
 
 
 def passes_table(results: Sequence[Coverage]) -> Table:

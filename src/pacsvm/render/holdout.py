@@ -5,11 +5,11 @@ from statistics import geometric_mean
 
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
-from pacsvm.render.study_notes import fault_notes, standing_notes
+from pacsvm.render.study_notes import fault_notes, theorem_notes
 from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import UNCHECKED
 from pacsvm.studies.comparison_results import Measurement, Tightness
-from pacsvm.studies.standing import standing
+from pacsvm.studies.theorem_status import theorem_status
 
 FLATTERED = (
     "If a plug-in itself sets rows aside, its hold-out rival learns from only a part of that half, "
@@ -37,7 +37,7 @@ def _cell(mean: Measurement) -> str:
 
 def _record(mean: Measurement) -> list[Value]:
     numbers = mean.rows, mean.headline, mean.headlines_error, mean.holdout_bound
-    return [mean.dataset, mean.method, *numbers, standing(mean.method)]
+    return [mean.dataset, mean.method, *numbers, theorem_status(mean.method)]
 
 
 def holdout_table(results: Sequence[Tightness], delta: float, faults: Sequence[Fault]) -> Table:
@@ -63,9 +63,9 @@ def holdout_table(results: Sequence[Tightness], delta: float, faults: Sequence[F
             "For hold-out, the same method learns from half of the rows, and Clopper–Pearson on "
             "the others bounds the error of its likelier answer. For annealed and our own four "
             "methods, which set rows aside anyway, it is the bound on f₀.",
-            *([FLATTERED] if UNCHECKED in map(standing, methods) else []),
+            *([FLATTERED] if UNCHECKED in map(theorem_status, methods) else []),
             *(note for method in methods for note in _summary(method, means)),
-            *standing_notes(methods),
+            *theorem_notes(methods),
             *fault_notes(faults),
         ],
     )

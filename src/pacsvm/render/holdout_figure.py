@@ -12,7 +12,7 @@ from pacsvm.render.figures import BLUE, GREEN, GREY, PAGE_WIDTH, RED, new_figure
 from pacsvm.render.holdout import FLATTERED, curves_of
 from pacsvm.studies.bounds import UNCHECKED
 from pacsvm.studies.comparison_results import SIZES, Measurement, Tightness
-from pacsvm.studies.standing import standing
+from pacsvm.studies.theorem_status import theorem_status
 
 _RATES, _LEAST = (0.003, 0.01, 0.03, 0.1, 0.3, 1), 0.001
 _SHADES = {"the bound is lower": GREEN, "hold-out is lower": RED}
@@ -26,7 +26,7 @@ def holdout_figure(results: Sequence[Tightness], delta: float) -> Figure:
     width = min(max(PAGE_WIDTH, 1.4 * len(datasets) + 0.6), 60)
     figure = new_figure(0.95 * len(methods) + 1.9, width)
     lines = [f"Does the theorem beat hold-out with the same learner? Means at δ = {delta:g}"]
-    if UNCHECKED in map(standing, methods):
+    if UNCHECKED in map(theorem_status, methods):
         lines.append(fill(FLATTERED, 110))
     figure.suptitle("\n".join(lines), fontsize=8.5)
     if not curves:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pacsvm.core.faults import Fault
 from pacsvm.render.tables import Table
 from pacsvm.studies.comparison_results import Peers
-from pacsvm.studies.standing import MEANINGS, standing
+from pacsvm.studies.theorem_status import MEANINGS, theorem_status
 
 
-def standing_notes(methods: Iterable[str]) -> list[str]:
-    found = {method: standing(method) for method in methods}
+def theorem_notes(methods: Iterable[str]) -> list[str]:
+    found = {method: theorem_status(method) for method in methods}
     return [
         f"{kind.capitalize()} ({meaning}): {'; '.join(names)}."
         for kind, meaning in MEANINGS.items()

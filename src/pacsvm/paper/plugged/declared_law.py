@@ -19,7 +19,7 @@ _BLOCKS = 2000  # to which a run's statistics are averaged down
 
 
 @dataclass(frozen=True, eq=False)
-class Weighed:
+class ImportanceSample:
     """What one importance sample from N(α, I) says of Q."""
 
     kl: float
@@ -50,7 +50,9 @@ def statistics(svm: PaperSvm, draws: Floats, tilts: Floats) -> Floats:
     return np.column_stack([*whole, watched, watched**2, watched[:, :-1] * watched[:, 1:]])
 
 
-def weigh(sampler: Sampler, svm: PaperSvm, count: int, rng: np.random.Generator) -> Weighed:
+def importance_sample(
+    sampler: Sampler, svm: PaperSvm, count: int, rng: np.random.Generator
+) -> ImportanceSample:
     """KL = ‖α‖²/2 + α·E_Q[a − α] + E_Q[ln tilt] − ln Z, as for method F."""
     parts, tilted = [], []
     for block in blocks(count, len(svm.weights)):
@@ -67,7 +69,9 @@ def weigh(sampler: Sampler, svm: PaperSvm, count: int, rng: np.random.Generator)
     # The shift has the mean 0 under N(α, I), so taking its sample mean away removes only noise.
     shift = means[1] - values[:, 1].mean()
     kl = svm.gaussian_kl + shift + positive @ np.log(count * positive)
-    return Weighed(float(kl), 1 / (shares**2).sum(), means, shares @ squares, shares**2 @ squares)
+    return ImportanceSample(
+        float(kl), 1 / (shares**2).sum(), means, shares @ squares, shares**2 @ squares
+    )
 
 
 def averaged_down(values: Floats) -> Floats:
@@ -77,15 +81,17 @@ def averaged_down(values: Floats) -> Floats:
     return means
 
 
-def misfit(svm: PaperSvm, runs: Sequence[Floats], weighed: Sequence[Weighed]) -> str | None:
+def misfit(
+    svm: PaperSvm, runs: Sequence[Floats], samples: Sequence[ImportanceSample]
+) -> str | None:
     """The statistic whose mean over the runs is furthest from the law's, if it is too far."""
     chains = np.moveaxis(np.array(runs), 2, 0)
-    drawn, declared = chains.mean(axis=(1, 2)), np.mean([one.means for one in weighed], axis=0)
-    squared_errors = np.mean([one.squared_errors for one in weighed], axis=0) / len(weighed)
+    drawn, declared = chains.mean(axis=(1, 2)), np.mean([one.means for one in samples], axis=0)
+    squared_errors = np.mean([one.squared_errors for one in samples], axis=0) / len(samples)
     for place, chain in enumerate(chains):
         if np.ptp(chain) > 1e-12:
             squared_errors[place] += chain.var() / effective_size(chain)
-    gaps, spreads = abs(drawn - declared), np.sqrt(np.mean([w.variances for w in weighed], axis=0))
+    gaps, spreads = abs(drawn - declared), np.sqrt(np.mean([w.variances for w in samples], axis=0))
     errors = gaps / np.sqrt(squared_errors + 1e-18) * (gaps > LEAST_GAP * spreads)
     worst = int(errors.argmax())
     if errors[worst] <= MOST_ERRORS:

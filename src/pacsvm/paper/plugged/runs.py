@@ -8,7 +8,7 @@ import numpy as np
 from pacsvm.core.arrays import Floats
 from pacsvm.paper.diagnostics import Mixing, diagnose
 from pacsvm.paper.estimates import TableRow, row_of_runs, with_mixing
-from pacsvm.paper.plugged.declared_law import averaged_down, misfit, statistics, weigh
+from pacsvm.paper.plugged.declared_law import averaged_down, importance_sample, misfit, statistics
 from pacsvm.paper.plugged.sampler import Sampler, checked_draws, checked_tilts
 from pacsvm.paper.runs import HELD_WEIGHTS, WATCHED_WEIGHTS, Run
 from pacsvm.paper.svm import PaperSvm
@@ -37,7 +37,7 @@ def sample(
 ) -> Sampled:
     """Q_S comes from its draws, and the KL from its declared law."""
     stored = len(svm.weights) if len(svm.weights) <= HELD_WEIGHTS else WATCHED_WEIGHTS
-    runs, traces, series, weighed = [], [], [], []
+    runs, traces, series, samples = [], [], [], []
     impossible = 0
     for rng in rngs:
         own, ours = rng.spawn(2)
@@ -46,18 +46,18 @@ def sample(
         values = statistics(svm, draws, tilts)
         # A chain may start outside the law, but never goes back there.
         impossible += int(np.count_nonzero(tilts[np.argmax(tilts > 0) :] == 0))
-        weighed.append(weigh(sampler, svm, count, ours))
+        samples.append(importance_sample(sampler, svm, count, ours))
         error, tail_error = 1 - float(values[:, 0].mean()), float(svm.tail_error(draws).mean())
-        runs.append(Run(weighed[-1].kl, error, tail_error))
+        runs.append(Run(samples[-1].kl, error, tail_error))
         traces.append(draws[:, :stored].copy())
         series.append(averaged_down(values))
 
     mixing = diagnose(dataset, name, traces)
     row = with_mixing(row_of_runs(name, runs, count, len(svm.signs), delta), mixing)
-    notes = [row.note, misfit(svm, series, weighed)]
+    notes = [row.note, misfit(svm, series, samples)]
     if impossible:
         notes[1] = f"the draws do not fit the declared law (its tilt is 0 at {impossible:,} draws)"
-    poorest = min(weighed, key=lambda one: one.effective)
+    poorest = min(samples, key=lambda one: one.effective)
     if poorest.is_poor(count):
         notes.append(
             f"the KL is unreliable, as the importance sample is poor ({poorest.effective:.0f} "

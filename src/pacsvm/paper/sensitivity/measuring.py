@@ -28,36 +28,36 @@ TRACED_CELLS = 5_000_000  # of all the runs, for the chains' diagnostics
 
 
 @dataclass(frozen=True)
-class Subject:
+class StudiedData:
     dataset: str
     train: Examples
     test: Examples | None = None
     mu: float | None = None
 
 
-def measure_case(subject: Subject, settings: Case, setting: str, value: str) -> list[CaseRow]:
-    rows = subject.train.rows
+def measure_case(data: StudiedData, settings: Case, setting: str, value: str) -> list[CaseRow]:
+    rows = data.train.rows
     kernel = libsvm_kernel(
         settings.kernel, settings.gamma, settings.coef0, settings.degree, rows.shape[1]
     )
     most = MOST_GRAM_CELLS // len(rows)
-    model, tested = fit_with_test_rows(subject.train, subject.test, kernel, settings.cost, most)
+    model, tested = fit_with_test_rows(data.train, data.test, kernel, settings.cost, most)
     return [
         CaseRow(
             **vars(row),
-            dataset=subject.dataset,
+            dataset=data.dataset,
             setting=setting,
             value=value,
             support_vectors=len(model.weights),
         )
-        for row in _rows(subject, settings, model, tested, most)
+        for row in _rows(data, settings, model, tested, most)
     ]
 
 
 def _rows(
-    subject: Subject, settings: Case, model: PaperSvm, tested: PaperSvm | None, most: int
+    data: StudiedData, settings: Case, model: PaperSvm, tested: PaperSvm | None, most: int
 ) -> Iterator[TableRow]:
-    row = traditional_row(model, subject.mu, settings.delta)
+    row = traditional_row(model, data.mu, settings.delta)
     if tested is not None:
         row = replace(row, test_error=gibbs_error(tested.margins, np.sqrt(2 * (row.kl or 0))))
     yield row
@@ -66,7 +66,7 @@ def _rows(
             yield TableRow(method, note="too many support vectors for so many rows")
             continue
         try:
-            yield _sampled_row(subject.dataset, method, settings, model, tested)
+            yield _sampled_row(data.dataset, method, settings, model, tested)
         except ValueError as error:  # too few different draws for a density
             yield TableRow(method, note=str(error))
 

@@ -14,7 +14,7 @@ MEANINGS = {
 }
 
 
-def standing(method: str) -> str:
+def theorem_status(method: str) -> str:
     if method in BUILT_IN_BOUNDS:
         return BUILT_IN_BOUNDS[method].theorem
     if method in CONTROLS:

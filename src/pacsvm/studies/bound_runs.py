@@ -1,4 +1,4 @@
-"""A bench's bounds in the comparison and in the coverage study. A fault costs only its own cell."""
+"""One file's bounds in the comparison and in the coverage study. A fault costs only its own cell."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from pacsvm.core.seeds import stream
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.limits import check_limit
 from pacsvm.models.preprocessing import fit_preprocessing
-from pacsvm.studies.bench import Bench
+from pacsvm.studies.bound_file import BoundFile
 from pacsvm.studies.comparison_results import Measurement
 from pacsvm.studies.coverage_results import Trial
 from pacsvm.studies.distributions import DISTRIBUTIONS, distribution
@@ -23,7 +23,12 @@ Result = TypeVar("Result")
 
 
 def measure_bounds(
-    name: str, data: Dataset, split: Split, bench: Bench, bounds: Sequence[str], delta: float
+    name: str,
+    data: Dataset,
+    split: Split,
+    bound_file: BoundFile,
+    bounds: Sequence[str],
+    delta: float,
 ) -> Iterator[Measurement | Fault]:
     """At each size; nothing for more than two classes. The later class is +1."""
     if len(data.classes) != 2:
@@ -35,7 +40,10 @@ def measure_bounds(
         # All the bounds on one sample in a row, since they may share work.
         runs = {
             bound: _tried(
-                partial(bench.run, bound, X, y, new, delta, split.seed), bench, bound, where
+                partial(bound_file.run, bound, X, y, new, delta, split.seed),
+                bound_file,
+                bound,
+                where,
             )
             for bound in bounds
         }
@@ -43,8 +51,8 @@ def measure_bounds(
             if isinstance(run, Fault):
                 yield replace(run, is_fatal=is_whole)
                 continue
-            halved = partial(bench.holdout, bound, X, y, delta, split.seed)
-            holdout = _tried(halved, bench, bound, f"half of {where}")
+            halved = partial(bound_file.holdout, bound, X, y, delta, split.seed)
+            holdout = _tried(halved, bound_file, bound, f"half of {where}")
             if isinstance(holdout, Fault):
                 yield replace(holdout, is_fatal=False)
             value, chances = run
@@ -54,7 +62,7 @@ def measure_bounds(
 
 
 def bound_trials(
-    bench: Bench, bounds: Sequence[str], numbers: range, deltas: Sequence[float], seed: int
+    bound_file: BoundFile, bounds: Sequence[str], numbers: range, deltas: Sequence[float], seed: int
 ) -> Iterator[Trial | Fault]:
     """On the samples that our own methods get, of two classes and without groups."""
     for name in DISTRIBUTIONS:
@@ -65,8 +73,8 @@ def bound_trials(
             X, y = sample.rows, 2.0 * sample.classes - 1
             for bound in list(sound):
                 for delta in deltas:
-                    call = partial(bench.run, bound, X, y, law.points, delta, own_seed)
-                    run = _tried(call, bench, bound, name)
+                    call = partial(bound_file.run, bound, X, y, law.points, delta, own_seed)
+                    run = _tried(call, bound_file, bound, name)
                     if isinstance(run, Fault):
                         yield run
                         sound.remove(bound)
@@ -76,11 +84,13 @@ def bound_trials(
                     yield Trial(name, bound, delta, value, risk)
 
 
-def _tried(call: Callable[[], Result], bench: Bench, bound: str, where: str) -> Result | Fault:
+def _tried(
+    call: Callable[[], Result], bound_file: BoundFile, bound: str, where: str
+) -> Result | Fault:
     try:
         return call()
     except (Exception, SystemExit) as error:
-        return fault_of(error, bench.file, bound, where)
+        return fault_of(error, bound_file.file, bound, where)
 
 
 def _as_numbers(data: Dataset, split: Split, size: int) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
+class BoundFile:
     """The bounds that one file defines."""
 
     file: Path
