@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from pacsvm.core.atomic import write_text
+from pacsvm.paper.methods import PAPERS_METHODS
 from pacsvm.pipeline.jobs import logged
 from pacsvm.pipeline.paper_results import read_own_results, read_replication
-from pacsvm.render.paper_tables import PAPERS_METHODS, more_methods_csv
+from pacsvm.render.paper_tables import more_methods_csv
 from pacsvm.render.replication.page import replication_page
 from pacsvm.render.replication.summary import summary_text
 

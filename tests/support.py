@@ -16,10 +16,11 @@ import yaml
 from forked import run_snakemake
 
 from pacsvm.data.synthetic import Examples
+from pacsvm.paper.algorithm2 import sample
 from pacsvm.paper.estimates import row_of_runs
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
-from pacsvm.paper.runs import tabled_run
-from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.runs import storage_plan
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
@@ -69,8 +70,16 @@ def printed(name):
     return json.loads((ROOT / "workflow" / "printed.json").read_text())["datasets"][name]
 
 
+def stored_run(letter, model, count, rho, rng):
+    """A run and its draws, as the workflow makes them."""
+    method = SAMPLED_METHODS[letter]
+    pieces, thinning = storage_plan(count, len(model.weights), needs_all=method.estimates_density)
+    run, (draws,) = sample(method, model, pieces, rho, rng, [thinning])
+    return run, draws
+
+
 def paper_row(method, model, draws, rngs):
-    runs = [tabled_run(SAMPLERS[method], model, draws, 0.0, rng)[0] for rng in rngs]
+    runs = [stored_run(method, model, draws, 0.0, rng)[0] for rng in rngs]
     return row_of_runs(method, runs, draws, len(model.signs), 0.05)
 
 

@@ -6,9 +6,10 @@ from support import paper_model
 
 from pacsvm import Sampler
 from pacsvm.core.faults import Misfit
+from pacsvm.paper import algorithm1
 from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.plugged.runs import sample
-from pacsvm.paper.samplers import random_walk, refined
+from pacsvm.paper.samplers import random_walk
 
 SVM = paper_model("dataset1")
 
@@ -28,7 +29,7 @@ def accuracy(model, draws):
 
 
 def refined_chain(model, count, rng):
-    return refined.draw(SVM, count, 0.0, rng)
+    return algorithm1.draw(SVM, count, 0.0, rng)
 
 
 def test_without_a_tilt_the_kl_is_exact():

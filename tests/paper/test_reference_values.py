@@ -5,11 +5,11 @@ import pytest
 from support import paper_model, paper_row
 
 from pacsvm.core.density import kde_logpdf
+from pacsvm.paper.algorithm2 import sampled_kl
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import row_of_runs
 from pacsvm.paper.exact_kl import exact_run
-from pacsvm.paper.runs import sampled_kl
-from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.traditional import traditional_row
 
 
@@ -63,7 +63,7 @@ def test_sampled_methods(name, methods, expected):
 )
 def test_the_refined_chains_kl(name, estimated, true):
     model, rng = paper_model(name), np.random.default_rng(0)
-    draws = SAMPLERS["E"].draw(model, 50**3, 0.0, rng)
+    draws = SAMPLED_METHODS["E"].draw(model, 50**3, 0.0, rng)
     assert sampled_kl(draws, kde_logpdf(draws)) == pytest.approx(estimated, abs=0.02)
     assert exact_run(model, 200_000, rng).kl == pytest.approx(true, abs=2e-3)
 

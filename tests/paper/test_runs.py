@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import ndtr
-from support import paper_model
+from support import paper_model, stored_run
 
 from pacsvm.core.arrays import blocks
 from pacsvm.data.synthetic import Examples, twonorm
 from pacsvm.models.kernels import Kernel
+from pacsvm.paper.algorithm2 import sample
 from pacsvm.paper.diagnostics import acceptance_rate
 from pacsvm.paper.fitting import fit_model
-from pacsvm.paper.runs import NORMAL_POINTS, Thinning, streamed_run, tabled_run
-from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.runs import NORMAL_POINTS, Thinning
 from pacsvm.paper.side_experiments import blind_chain, run_side_experiments
 
 MODEL, KERNEL = paper_model("dataset2"), Kernel("rbf", 0.2)
@@ -25,23 +26,24 @@ MODEL, KERNEL = paper_model("dataset2"), Kernel("rbf", 0.2)
 def test_a_streamed_run_summarises_all_of_its_draws(method):
     pieces, thinnings = list(blocks(1000, 1, cells=73)), [Thinning(1, 4), Thinning(7, 2)]
     rng = np.random.default_rng(0)
-    run, (draws, thinned) = streamed_run(SAMPLERS[method], MODEL, pieces, 0.0, rng, thinnings)
+    run, (draws, thinned) = sample(SAMPLED_METHODS[method], MODEL, pieces, 0.0, rng, thinnings)
     offsets = draws - MODEL.weights
     assert np.array_equal(thinned, draws[::7, :2])
     assert run.kl == pytest.approx(np.mean(offsets @ MODEL.weights) + MODEL.gaussian_kl)
     assert run.error == pytest.approx(1 - MODEL.accuracy(draws).mean())
     shares = np.mean(offsets[:, :, None] <= NORMAL_POINTS, axis=0)
-    assert run.normal_gaps == pytest.approx((shares - ndtr(NORMAL_POINTS)).ravel())
+    gaps = (shares - ndtr(NORMAL_POINTS)).ravel() if method == "D" else []
+    assert run.normal_gaps == pytest.approx(gaps)
 
 
 def test_many_weights_are_streamed_and_few_are_stored():
     rng = np.random.default_rng(0)
     model = fit_model(twonorm(300, rng), Kernel("rbf", 0.05), 1.0, 1000)
     assert len(model.weights) > 100
-    run, draws = tabled_run(SAMPLERS["D"], model, 20_000, 0.0, rng)
+    run, draws = stored_run("D", model, 20_000, 0.0, rng)
     assert draws.shape == (20_000, 10)
     assert run.kl == pytest.approx(model.gaussian_kl, rel=0.05)
-    assert tabled_run(SAMPLERS["E"], model, 50, 0.0, rng)[1].shape == (50, len(model.weights))
+    assert stored_run("E", model, 50, 0.0, rng)[1].shape == (50, len(model.weights))
 
 
 @pytest.mark.parametrize("rho", [0.0, 0.6])
@@ -80,5 +82,5 @@ def test_without_feedback_the_tail_error_has_its_closed_form_on_any_data(seed, k
     margins = model.signs * (model.gram @ model.weights + model.intercept)
     expected = ndtr(-margins / (np.sqrt(2) * np.linalg.norm(model.gram, axis=1) + 1e-99)).mean()
     for method in "BD":
-        run, _ = tabled_run(SAMPLERS[method], model, 4000, rho, rng)
+        run, _ = stored_run(method, model, 4000, rho, rng)
         assert run.tail_error == pytest.approx(expected, abs=0.015)

@@ -1,13 +1,13 @@
 """One harness holds every sampler to its stationary law."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 from support import paper_model
 
-from pacsvm.paper.samplers import SAMPLERS, refined
+from pacsvm.paper import algorithm1
+from pacsvm.paper.methods import SAMPLED_METHODS
 
+SAMPLERS = {letter: method for letter, method in SAMPLED_METHODS.items() if method.draw}
 MODEL = paper_model("dataset2")
 
 
@@ -38,12 +38,16 @@ def largest_z_score(draws, tilt):
 
 @pytest.mark.parametrize(
     ("method", "rho"),
-    [(m, rho) for m, sampler in SAMPLERS.items() for rho in [0.0, *[0.7, -0.4] * sampler.uses_rho]],
+    [
+        (m, rho)
+        for m, sampler in SAMPLERS.items()
+        for rho in [0.0, *[0.7, -0.4] * sampler.has_feedback]
+    ],
 )
 def test_sampler_has_its_stationary_law(method, rho):
     draws = SAMPLERS[method].draw(MODEL, 80_000, rho, np.random.default_rng(0))
     assert draws.shape == (80_000, 4)
-    assert largest_z_score(draws, partial(SAMPLERS[method].tilt, MODEL)) < 4.5
+    assert largest_z_score(draws, accuracy if SAMPLERS[method].has_feedback else flat) < 4.5
     assert np.array_equal(MODEL.accuracy(draws), accuracy(draws))
 
 
@@ -56,8 +60,8 @@ def test_the_harness_notices_a_wrong_law(method, wrong_tilt):
 def test_the_shortcut_at_rho_zero_is_the_same_chain():
     rng = np.random.default_rng(3)
     noise = rng.standard_normal((5000, 4))
-    slow = refined.accuracy_chain(MODEL, 0.0, noise, rng.random(5000), MODEL.weights)
-    assert np.array_equal(refined.draw(MODEL, 5000, 0.0, np.random.default_rng(3)), slow)
+    slow = algorithm1.accuracy_chain(MODEL, 0.0, noise, rng.random(5000), MODEL.weights)
+    assert np.array_equal(algorithm1.draw(MODEL, 5000, 0.0, np.random.default_rng(3)), slow)
 
 
 @pytest.mark.parametrize(("method", "rho"), [("C", 0.0), ("D", 0.0), ("D", 0.9)])
@@ -65,4 +69,4 @@ def test_a_chain_that_goes_on_in_short_pieces_keeps_its_law(method, rho):
     sampler, rng, pieces = SAMPLERS[method], np.random.default_rng(0), [MODEL.weights[None]]
     for _ in range(8000):
         pieces.append(sampler.draw(MODEL, 3, rho, rng, pieces[-1][-1]))
-    assert largest_z_score(np.vstack(pieces[1:]), partial(sampler.tilt, MODEL)) < 4.5
+    assert largest_z_score(np.vstack(pieces[1:]), accuracy if sampler.has_feedback else flat) < 4.5

@@ -1,7 +1,6 @@
 from support import ROOT
 
 from pacsvm.certificates.methods import METHODS
-from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.pipeline.fingerprints import PACKAGE, library_files
 
 
@@ -10,5 +9,3 @@ def test_a_registrys_modules_are_in_the_hash_however_it_is_written(tmp_path):
     assert PACKAGE / "core" / "seeds.py" in library_files(tmp_path / "job.py")
     certifying = library_files(ROOT / "scripts" / "certify_file.py")
     assert {path.stem for path in certifying} >= set(METHODS)
-    sampling = library_files(ROOT / "scripts" / "sample_weights.py")
-    assert sum("SAMPLER = " in path.read_text() for path in sampling) == len(SAMPLERS)

@@ -129,9 +129,9 @@ def test_another_results_folder_takes_every_target_with_its_cache_and_logs(done)
     ("change", "samples"),
     [
         ({"rho": 0.5}, 4),
-        ({"seed": 1}, 8),
-        ({"C": 2}, 8),
-        ({"cost": 2}, 8),
+        ({"seed": 1}, 10),
+        ({"C": 2}, 10),
+        ({"cost": 2}, 10),
         ({"bandwidth": 1}, 0),
     ],
 )
@@ -144,7 +144,7 @@ def test_a_setting_reruns_what_depends_on_it(done, change, samples):
     ("module", "rerun", "kept"),
     [
         ("core/summation/tiles.py", "estimate_density", "sample_weights"),
-        ("paper/samplers/refined.py", "sample_weights", "fit_svm"),
+        ("paper/algorithm1.py", "sample_weights", "fit_svm"),
         ("core/bounds.py", "compute_bound", "estimate_density"),
         ("render/audit_page.md.j2", "write_audit", "tabulate_bounds"),
     ],

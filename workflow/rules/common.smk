@@ -5,7 +5,7 @@ import re
 
 from snakemake.exceptions import WorkflowError
 
-from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.methods import SAMPLED_METHODS as SAMPLERS
 from pacsvm.pipeline.config import load_config
 from pacsvm.pipeline.fingerprints import fingerprint
 from pacsvm.pipeline.launch import RESULTS_NOTICE

@@ -26,7 +26,7 @@ TIDIED = results("cache/tidied/done")
 AUDIT = ("audit.md", "audit.png", "audit_drift.png", "audit_kde_error.png")
 
 KERNEL = CONFIG.model_dump(include={"kernel", "gamma", "coef0", "degree"})
-SAMPLED = [*SAMPLERS, "F"]
+SAMPLED = list(SAMPLERS)
 CHAINS = [letter for letter, sampler in SAMPLERS.items() if sampler.is_chain]
 RUNS_PER_JOB = max(1, min(10, 2_500_000 // CONFIG.draws))
 PRINTED = {
@@ -137,7 +137,7 @@ def replication_params(names):
 
 
 def paper_code():
-    scripts = ["fit_svm", "sample_weights", "estimate_density", "compute_exact_kl"]
+    scripts = ["fit_svm", "sample_weights", "estimate_density"]
     scripts += ["diagnose_chains", "compute_bound", "run_side_experiments", "write_page"]
     hashes = "".join(fingerprint(ROOT / "scripts" / f"{script}.py") for script in scripts)
     return hashlib.sha256(hashes.encode()).hexdigest()[:12]

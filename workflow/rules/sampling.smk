@@ -24,35 +24,10 @@ rule sample_weights:
         code=library_code("sample_weights"),
         seed=CONFIG.seed,
         draws=CONFIG.draws,
-        rho=lambda wildcards: CONFIG.rho if SAMPLERS[wildcards.method].uses_rho else 0.0,
+        rho=lambda wildcards: CONFIG.rho if SAMPLERS[wildcards.method].has_feedback else 0.0,
         limit=lambda wildcards: CONFIG.limit(wildcards.method),
     script:
         "../../scripts/sample_weights.py"
-
-
-rule compute_exact_kl:
-    """A batch of runs of method F."""
-    input:
-        model=MODEL,
-    output:
-        runs=RUNS.replace("{method}", "F"),
-    log:
-        results("logs/compute_exact_kl/{dataset}/{batch}.log"),
-    group:
-        "sampling"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=megabytes(150, lambda wildcards: 3 * gram_megabytes(wildcards)),
-        runtime=minutes(whole_batch(run_seconds)),
-    params:
-        code=library_code("compute_exact_kl"),
-        seed=CONFIG.seed,
-        draws=CONFIG.draws,
-        limit=CONFIG.limit("F"),
-    script:
-        "../../scripts/compute_exact_kl.py"
 
 
 rule compile_density:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pacsvm.core.density import kde_logpdf
-from pacsvm.paper.runs import sampled_kl
+from pacsvm.paper.algorithm2 import sampled_kl
 from pacsvm.paper.side_results import DensityError
 
 DIMENSIONS = range(2, 11)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pacsvm.paper.algorithm2 import bounds
 from pacsvm.paper.diagnostics import Mixing, is_unmixed
 from pacsvm.paper.runs import Run
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.paper.theorem import theorem1_bound
 
 TABLE_COLUMNS = (
     *("method", "kl", "kl_var", "qs"),
@@ -49,30 +49,15 @@ class TableRow:
 
 def row_of_runs(method: str, runs: Sequence[Run], draws: int, rows: int, delta: float) -> TableRow:
     """Each run has ``draws`` draws, and the training set ``rows`` rows."""
-    kls = [run.kl for run in runs]
-    by_draws = [theorem1_bound(run.error, run.kl, draws, delta) for run in runs]
-    by_rows = [theorem1_bound(run.error, run.kl, rows, delta) for run in runs]
-    inferred = [theorem1_bound(run.tail_error, run.kl, draws, delta) for run in runs]
-    tested = [run.test_error for run in runs if run.test_error is not None]
-    gaps = np.array([run.normal_gaps for run in runs])
-    return TableRow(
-        method,
-        kl=float(np.mean(kls)),
-        kl_var=float(np.var(kls, ddof=1)),
-        qs=float(np.mean([run.error for run in runs])),
-        qd_paper=float(np.mean(by_draws)),
-        qd_paper_var=float(np.var(by_draws, ddof=1)),
-        qd_theorem=float(np.mean(by_rows)),
-        qd_theorem_var=float(np.var(by_rows, ddof=1)),
-        qd_inferred=float(np.mean(inferred)),
-        qd_inferred_var=float(np.var(inferred, ddof=1)),
-        runs=len(runs),
-        draws=draws,
-        test_error=float(np.mean(tested)) if tested else None,
-        test_error_var=float(np.var(tested, ddof=1)) if tested else None,
-        normal_gaps=gaps.mean(axis=0).tolist(),
-        normal_gaps_var=gaps.var(axis=0, ddof=1).tolist(),
-    )
+    found = [bounds(run, draws, rows, delta) for run in runs]
+    columns = {name: [getattr(one, name) for one in found] for name in vars(found[0])}
+    columns["normal_gaps"] = [run.normal_gaps for run in runs]
+    if runs[0].test_error is not None:
+        columns["test_error"] = [run.test_error for run in runs]
+    means = {name: np.mean(values, axis=0).tolist() for name, values in columns.items()}
+    del columns["qs"]  # the tables give it no variance
+    variances = {f"{name}_var": np.var(v, axis=0, ddof=1).tolist() for name, v in columns.items()}
+    return TableRow(method, runs=len(runs), draws=draws, **means, **variances)
 
 
 def with_mixing(row: TableRow, mixing: Mixing) -> TableRow:

@@ -1,4 +1,4 @@
-"""One run of a sampler, drawn a piece at a time so that its memory is bounded."""
+"""What one run of a method measures, and which of its draws are kept."""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
-from pacsvm.paper.samplers import independent
-from pacsvm.paper.samplers.sampler import PaperSampler
-from pacsvm.paper.svm import PaperSvm
 
 HELD_WEIGHTS = 50  # up to this many, a run of the tables is drawn and stored whole
 WATCHED_WEIGHTS = 10  # the first ones, whose traces and shapes are looked at
@@ -33,6 +30,10 @@ class Thinning:
     step: int
     weights: int
 
+    def of(self, draws: Floats, piece: slice) -> Floats:
+        """``piece`` says where in their run these draws are."""
+        return draws[-piece.start % self.step :: self.step, : self.weights].copy()
+
 
 def normal_logpdf(draws: Floats, mean: Floats | float) -> Floats:
     offsets = draws - mean
@@ -41,65 +42,26 @@ def normal_logpdf(draws: Floats, mean: Floats | float) -> Floats:
     return log_density
 
 
-def sampled_kl(draws: Floats, log_density: Floats) -> float:
-    """Eq. (20): the mean of ln q − ln p over the draws, with the prior p = N(0, I)."""
-    return float(np.mean(log_density - normal_logpdf(draws, 0.0)))
-
-
-def streamed_run(
-    sampler: PaperSampler,
-    model: PaperSvm,
-    pieces: Sequence[slice],
-    rho: float,
-    rng: np.random.Generator,
-    thinnings: Sequence[Thinning],
-    tested: PaperSvm | None = None,
-) -> tuple[Run, list[Floats]]:
-    """The run, with q taken to be N(α, I), and the draws that each thinning keeps."""
-    kl, error, tail_error, test_error = 0.0, 0.0, 0.0, 0.0
-    (second_rng,) = rng.spawn(1)
-    gaps = np.zeros((min(len(model.weights), WATCHED_WEIGHTS), len(NORMAL_POINTS)))
-    kept: list[list[Floats]] = [[] for _ in thinnings]
-    last = None
-    for piece in pieces:
-        draws = sampler.draw(model, piece.stop - piece.start, rho, rng, last)
-        last, share = draws[-1], len(draws) / pieces[-1].stop
-        kl += share * sampled_kl(draws, normal_logpdf(draws, model.weights))
-        error += share * float(np.mean(1 - model.accuracy(draws)))
-        without_feedback = draws
-        if sampler.has_feedback:
-            without_feedback = independent.draw(model, len(draws), 0.0, second_rng)
-        tail_error += share * float(np.mean(model.tail_error(without_feedback)))
-        if tested is not None:
-            test_error += share * float(np.mean(1 - tested.accuracy(draws)))
-        gaps += share * _normal_gaps(draws, model.weights)
-        for parts, thinning in zip(kept, thinnings, strict=True):
-            first = -piece.start % thinning.step
-            parts.append(draws[first :: thinning.step, : thinning.weights].copy())
-    run = Run(kl, error, tail_error, None if tested is None else test_error, gaps.ravel().tolist())
-    return run, [np.vstack(parts) for parts in kept]
-
-
-def tabled_run(
-    sampler: PaperSampler, model: PaperSvm, count: int, rho: float, rng: np.random.Generator
-) -> tuple[Run, Floats]:
-    """A run behind a table like Table III, and the draws that later steps read."""
-    dimension = len(model.weights)
-    if dimension <= HELD_WEIGHTS:
-        pieces, stored = [slice(0, count)], dimension
-    else:
-        pieces, stored = list(blocks(count, dimension)), WATCHED_WEIGHTS
-    if sampler.estimates_density:
-        stored = dimension
-    elif not sampler.is_chain:
-        stored = 0
-    run, (draws,) = streamed_run(sampler, model, pieces, rho, rng, [Thinning(1, stored)])
-    return run, draws
-
-
-def _normal_gaps(draws: Floats, weights: Floats) -> Floats:
+def normal_gaps(draws: Floats, weights: Floats) -> list[float]:
     """Each watched weight's distribution function, less that of N(α, 1)."""
     offsets = (draws[:, :WATCHED_WEIGHTS] - weights[:WATCHED_WEIGHTS]).T.copy()
     counts = [[np.count_nonzero(own <= point) for point in NORMAL_POINTS] for own in offsets]
-    gaps: Floats = np.array(counts) / len(draws) - _NORMAL_SHARES
-    return gaps
+    return list((np.array(counts) / len(draws) - _NORMAL_SHARES).ravel().tolist())
+
+
+def mean_run(runs: Sequence[Run], pieces: Sequence[slice]) -> Run:
+    """The whole run, from what was measured on each of its pieces."""
+    shares = np.array([piece.stop - piece.start for piece in pieces]) / pieces[-1].stop
+    means = {
+        name: (shares @ np.array([getattr(run, name) for run in runs])).tolist()
+        for name, value in vars(runs[0]).items()
+        if value is not None
+    }
+    return Run(**means)
+
+
+def storage_plan(count: int, dimension: int, *, needs_all: bool) -> tuple[list[slice], Thinning]:
+    """The pieces in which the workflow draws a run, and what it stores of them."""
+    if dimension <= HELD_WEIGHTS:
+        return [slice(0, count)], Thinning(1, dimension)
+    return list(blocks(count, dimension)), Thinning(1, dimension if needs_all else WATCHED_WEIGHTS)

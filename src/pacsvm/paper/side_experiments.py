@@ -9,9 +9,10 @@ from pacsvm.core.arrays import Floats, blocks
 from pacsvm.core.density import kde_logpdf
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.svm import Svm
+from pacsvm.paper import algorithm1
+from pacsvm.paper.algorithm2 import sampled_kl
 from pacsvm.paper.diagnostics import acceptance_rate
-from pacsvm.paper.runs import sampled_kl
-from pacsvm.paper.samplers import independent, refined
+from pacsvm.paper.samplers import independent
 from pacsvm.paper.side_results import SideExperiments
 from pacsvm.paper.svm import PaperSvm
 
@@ -28,11 +29,11 @@ def run_side_experiments(
 ) -> SideExperiments:
     # Algorithm 1 read literally: a symmetric unit step, which is the proposal at ρ = 1.
     noise = rng.standard_normal((draws, len(model.weights)))
-    walk = refined.accuracy_chain(model, 1.0, noise, rng.random(draws), model.weights)
+    walk = algorithm1.accuracy_chain(model, 1.0, noise, rng.random(draws), model.weights)
     steps = np.unique(np.geomspace(1, draws, 200).round().astype(int))
     distances = np.linalg.norm(walk[steps - 1] - model.weights, axis=1)
 
-    rate = acceptance_rate(refined.draw(model, draws, rho, rng))
+    rate = acceptance_rate(algorithm1.draw(model, draws, rho, rng))
     kls, errors, tail_errors = [], [], []
     for _ in range(BLIND_RUNS):
         chain = blind_chain(model.weights, draws, rho, rate, rng)

@@ -16,7 +16,7 @@ from pacsvm.core.options import Count, Delta, Number, Options, Positive, Seed, W
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.synthetic import GENERATORS
 from pacsvm.models import SVM_KERNELS
-from pacsvm.paper.samplers import SAMPLERS
+from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.pipeline.folders import as_folder, shared_folder
 from pacsvm.pipeline.spelling import restore_spelling
 from pacsvm.studies.bounds import BUILT_IN_BOUNDS
@@ -247,7 +247,7 @@ class Config(Options):
     def limit(self, method: str) -> int:
         """The most support vectors for which a sampling method is run."""
         limits = self.max_support_vectors
-        if method in SAMPLERS and SAMPLERS[method].estimates_density:
+        if SAMPLED_METHODS[method].estimates_density:
             return min(limits.sampling, limits.density)
         return limits.sampling
 

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from pacsvm.core.faults import check_call, described
+from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.plugged.sampler import Sampler
-from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.pipeline.fingerprints import content_hash, neighbours
 from pacsvm.pipeline.folders import as_folder, shared_folder
 from pacsvm.studies.theorem_status import OUR_NAMES
@@ -49,7 +49,7 @@ def load_plugins(entries: Iterable[str]) -> Plugins:
     bounds = [(name, plugin) for plugin in plugins for name in plugin.bounds]
     samplers = [(name, plugin) for plugin in plugins for name in plugin.samplers]
     _check_names("bound", bounds, OUR_NAMES)
-    _check_names("sampler", samplers, ["A", *SAMPLERS, "F"])
+    _check_names("sampler", samplers, ["A", *SAMPLED_METHODS])
     return Plugins(dict(bounds), dict(samplers))
 
 

@@ -6,14 +6,13 @@ from dataclasses import astuple, fields
 from pacsvm.core.bounds import round_up
 from pacsvm.paper.diagnostics import UNMIXED_RULE, Mixing
 from pacsvm.paper.estimates import LATER_COLUMNS, TABLE_COLUMNS, TableRow
+from pacsvm.paper.methods import PAPERS_METHODS, SAMPLED_METHODS
 from pacsvm.paper.runs import HELD_WEIGHTS, WATCHED_WEIGHTS
-from pacsvm.paper.samplers import SAMPLERS
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.render.tables import Table, Value, csv_text
 
-PAPERS_METHODS = ("A", *SAMPLERS)
 METHODS_NOTE = "A: the traditional bound; {}.".format(
-    "; ".join(f"{letter}: {sampler.caption}" for letter, sampler in SAMPLERS.items())
+    "; ".join(f"{letter}: {SAMPLED_METHODS[letter].caption}" for letter in PAPERS_METHODS[1:])
 )
 SHOWN_VECTORS, SHOWN_FEATURES = 50, 8
 
@@ -151,7 +150,7 @@ def mixing_table(records: Sequence[Mixing], *, draws: int, runs: int) -> Table:
     def numbers(record: Mixing) -> list[str]:
         if record.ess is None:
             return [
-                "too many support vectors" if record.method in SAMPLERS else "no result",
+                "too many support vectors" if record.method in SAMPLED_METHODS else "no result",
                 "",
                 "",
             ]

@@ -1,4 +1,4 @@
-"""One file's bounds in the comparison and in the coverage study. A fault costs only its own cell."""
+"""One file's bounds in the comparison and the coverage study. A fault costs only its own cell."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

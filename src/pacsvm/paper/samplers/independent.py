@@ -3,7 +3,6 @@
 import numpy as np
 
 from pacsvm.core.arrays import Floats
-from pacsvm.paper.samplers.sampler import PaperSampler
 from pacsvm.paper.svm import PaperSvm
 
 
@@ -12,6 +11,3 @@ def draw(
 ) -> Floats:
     """Draws from N(α, I)."""
     return model.weights + rng.standard_normal((count, len(model.weights)))
-
-
-SAMPLER = PaperSampler("random sampling", draw, is_chain=False)

@@ -6,7 +6,6 @@ from operator import sub
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
-from pacsvm.paper.samplers.sampler import PaperSampler
 from pacsvm.paper.svm import PaperSvm
 
 
@@ -29,6 +28,3 @@ def draw(
                 offset, energy = tuple(map(sub, offset, back)), proposed_energy
                 moved[time] = True
     return start + np.cumsum(steps * moved[:, None], axis=0)
-
-
-SAMPLER = PaperSampler("MCMC", draw)

@@ -6,18 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pacsvm.core.arrays import Floats, blocks
-from pacsvm.core.density import kde_logpdf
-from pacsvm.core.seeds import stream
+from pacsvm.core.arrays import blocks
 from pacsvm.data.synthetic import Examples
 from pacsvm.models.margins import gibbs_error
+from pacsvm.paper import algorithm2
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import TableRow, row_of_runs, with_mixing
-from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.fitting import fit_with_test_rows, libsvm_kernel
-from pacsvm.paper.runs import WATCHED_WEIGHTS, Run, Thinning, sampled_kl, streamed_run
-from pacsvm.paper.samplers import SAMPLERS
-from pacsvm.paper.samplers.sampler import PaperSampler
+from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.runs import WATCHED_WEIGHTS, Thinning
 from pacsvm.paper.sensitivity.cases import Case, CaseRow
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.paper.traditional import traditional_row
@@ -61,7 +58,7 @@ def _rows(
     if tested is not None:
         row = replace(row, test_error=gibbs_error(tested.margins, np.sqrt(2 * (row.kl or 0))))
     yield row
-    for method in [*SAMPLERS, "F"]:
+    for method in SAMPLED_METHODS:
         if len(model.weights) > most:
             yield TableRow(method, note="too many support vectors for so many rows")
             continue
@@ -72,40 +69,21 @@ def _rows(
 
 
 def _sampled_row(
-    dataset: str, method: str, settings: Case, model: PaperSvm, tested: PaperSvm | None
+    dataset: str, letter: str, settings: Case, model: PaperSvm, tested: PaperSvm | None
 ) -> TableRow:
-    # The paper's own streams, so that two cases differ by their setting and not by chance.
-    numbers = range(1, settings.runs + 1)
-    rngs = [stream(settings.seed, "sample", dataset, method, number) for number in numbers]
-    sampler, runs, traces = SAMPLERS.get(method), [], []
-    for rng in rngs:
-        if sampler is None:
-            runs.append(exact_run(model, settings.draws, rng, tested))
-        else:
-            run, trace = _run(sampler, model, tested, settings, rng)
-            runs.append(run)
-            traces.append(trace)
-    row = row_of_runs(method, runs, settings.draws, len(model.signs), settings.delta)
-    if sampler is not None and sampler.is_chain:
-        return with_mixing(row, diagnose(dataset, method, traces))
-    return row
-
-
-def _run(
-    sampler: PaperSampler,
-    model: PaperSvm,
-    tested: PaperSvm | None,
-    settings: Case,
-    rng: np.random.Generator,
-) -> tuple[Run, Floats]:
-    """The run, and the trace for its diagnostics."""
-    count, dimension = settings.draws, len(model.weights)
+    method, count, dimension = SAMPLED_METHODS[letter], settings.draws, len(model.weights)
     traced_cells = count * settings.runs * min(dimension, WATCHED_WEIGHTS)
     thinnings = [Thinning(math.ceil(traced_cells / TRACED_CELLS), WATCHED_WEIGHTS)]
-    if sampler.estimates_density:
+    if method.estimates_density:
         thinnings.append(Thinning(math.ceil(count * dimension / DENSITY_CELLS), dimension))
-    rho, pieces = settings.rho if sampler.uses_rho else 0.0, list(blocks(count, dimension))
-    run, kept = streamed_run(sampler, model, pieces, rho, rng, thinnings, tested)
-    if sampler.estimates_density:
-        run = replace(run, kl=sampled_kl(kept[1], kde_logpdf(kept[1], settings.bandwidth)))
-    return run, kept[0]
+    pieces, runs, traces = list(blocks(count, dimension)), [], []
+    for number in range(1, settings.runs + 1):
+        # The paper's own streams, so that two cases differ by their setting and not by chance.
+        rng = algorithm2.run_stream(settings.seed, dataset, letter, number)
+        run, kept = algorithm2.sample(method, model, pieces, settings.rho, rng, thinnings, tested)
+        if method.estimates_density:
+            run = algorithm2.with_estimated_density(run, kept[1], settings.bandwidth)
+        runs.append(run)
+        traces.append(kept[0])
+    row = row_of_runs(letter, runs, count, len(model.signs), settings.delta)
+    return with_mixing(row, diagnose(dataset, letter, traces)) if method.is_chain else row

@@ -1,21 +1,25 @@
-"""The refined chain, which is steered by the training accuracy."""
+"""Algorithm 1 of the paper: the refined chain, which the training accuracy steers.
+
+The comments give the paper's line numbers. It states no proposal. Ours keeps N(α, I) invariant, so
+the chain's law is proportional to Acc(a)·N(a; α, I).
+"""
 
 import math
 
 import numpy as np
 
 from pacsvm.core.arrays import Floats
-from pacsvm.paper.samplers.sampler import PaperSampler
 from pacsvm.paper.svm import PaperSvm
 
 
 def draw(
     model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None = None
 ) -> Floats:
-    """Algorithm 1, with a proposal that preserves N(α, I). Its law is ∝ Acc(a)·N(a; α, I)."""
+    """``count`` states of the chain, which goes on from ``start``, or else from α."""
+    # Lines 1 and 2: the mean is α, and we take the variance to be 1.
     noise = rng.standard_normal((count, len(model.weights))) * math.sqrt(1 - rho**2)
     uniforms = rng.random(count)
-    start = model.weights if start is None else start
+    start = model.weights if start is None else start  # line 3
     if rho == 0:
         return _accept_independent(model, np.vstack([start, model.weights + noise]), uniforms)
     return accuracy_chain(model, rho, noise, uniforms, start)
@@ -25,18 +29,19 @@ def accuracy_chain(
     model: PaperSvm, rho: float, noise: Floats, uniforms: Floats, start: Floats
 ) -> Floats:
     """Propose α + ρ(a − α) + noise and accept by the ratio of accuracies, eq. (16)."""
+    # A model is held as its offset from α. It gets a row right if design·offset exceeds the floor.
     design = model.signs[:, None] * model.gram
     floors = -model.signs * (model.gram @ model.weights + model.intercept)
     offsets = np.empty_like(noise)
     offset = start - model.weights
-    correct = np.count_nonzero(design @ offset > floors)
-    for time, uniform in enumerate(uniforms.tolist()):
-        proposal = rho * offset + noise[time]
-        proposed = np.count_nonzero(design @ proposal > floors)
-        if uniform * correct <= proposed:
+    correct = np.count_nonzero(design @ offset > floors)  # lines 6 and 8, of the current state
+    for time, uniform in enumerate(uniforms.tolist()):  # line 4
+        proposal = rho * offset + noise[time]  # line 5
+        proposed = np.count_nonzero(design @ proposal > floors)  # lines 7 and 9
+        if uniform * correct <= proposed:  # lines 10 and 11
             offset, correct = proposal, proposed
-        offsets[time] = offset
-    return model.weights + offsets
+        offsets[time] = offset  # line 12
+    return model.weights + offsets  # line 14
 
 
 def _accept_independent(model: PaperSvm, states: Floats, uniforms: Floats) -> Floats:
@@ -48,6 +53,3 @@ def _accept_independent(model: PaperSvm, states: Floats, uniforms: Floats) -> Fl
             current = proposal
         path.append(current)
     return states[path]
-
-
-SAMPLER = PaperSampler("refined MCMC", draw, uses_rho=True, tilt=PaperSvm.accuracy)

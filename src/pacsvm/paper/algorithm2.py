@@ -1,0 +1,94 @@
+"""Algorithm 2 of the paper: from the training rows to the KL and Q_D of one run.
+
+The comments give the paper's line numbers. The workflow calls these steps in jobs of their own, and
+the sensitivity study calls them in a row. Slow imports wait until a step needs them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats
+from pacsvm.core.seeds import stream
+from pacsvm.paper.methods import Method
+from pacsvm.paper.runs import Run, Thinning, mean_run, normal_gaps, normal_logpdf
+from pacsvm.paper.samplers import independent
+from pacsvm.paper.svm import PaperSvm
+from pacsvm.paper.theorem import theorem1_bound
+
+# Line 1, training the SVM, is `fit_model` in fitting.py.
+
+
+def run_stream(seed: int, dataset: str, method: str, number: int) -> np.random.Generator:
+    """The random numbers of one run, which depend on nothing else."""
+    return stream(seed, "sample", dataset, method, number)
+
+
+def sample(
+    method: Method,
+    model: PaperSvm,
+    pieces: Sequence[slice],
+    rho: float,
+    rng: np.random.Generator,
+    thinnings: Sequence[Thinning],
+    tested: PaperSvm | None = None,
+) -> tuple[Run, list[Floats]]:
+    """Lines 2 to 7, a piece at a time. Also return the draws that each thinning keeps."""
+    if method.draw is None:
+        from pacsvm.paper.exact_kl import exact_run
+
+        return exact_run(model, pieces[-1].stop, rng, tested), [np.empty((0, 0)) for _ in thinnings]
+    (second_rng,) = rng.spawn(1)
+    measured, last = [], None
+    kept: list[list[Floats]] = [[] for _ in thinnings]
+    for piece in pieces:
+        draws = method.draw(model, piece.stop - piece.start, rho, rng, last)  # line 3
+        without_feedback = draws
+        if method.has_feedback:
+            without_feedback = independent.draw(model, len(draws), 0.0, second_rng)
+        run = Run(
+            kl=sampled_kl(draws, normal_logpdf(draws, model.weights)),  # lines 5 and 6, for B to D
+            error=float(np.mean(1 - model.accuracy(draws))),  # line 7
+            tail_error=float(np.mean(model.tail_error(without_feedback))),  # line 7, as we infer it
+            test_error=None if tested is None else float(np.mean(1 - tested.accuracy(draws))),
+            normal_gaps=normal_gaps(draws, model.weights) if method.has_feedback else (),
+        )
+        measured.append(run)
+        for parts, thinning in zip(kept, thinnings, strict=True):
+            parts.append(thinning.of(draws, piece))
+        last = draws[-1]
+    return mean_run(measured, pieces), [np.vstack(parts) for parts in kept]
+
+
+def sampled_kl(draws: Floats, log_posterior: Floats) -> float:
+    """Line 6, which is eq. (20): the mean of ln q − ln p over the draws."""
+    log_prior = normal_logpdf(draws, 0.0)  # lines 2 and 4, at the posterior's draws
+    return float(np.mean(log_posterior - log_prior))
+
+
+def with_estimated_density(run: Run, draws: Floats, bandwidth: str | float) -> Run:
+    """Lines 5 and 6 for method E."""
+    from pacsvm.core.density import kde_logpdf
+
+    return replace(run, kl=sampled_kl(draws, kde_logpdf(draws, bandwidth)))
+
+
+@dataclass(frozen=True)
+class RunBounds:
+    kl: float
+    qs: float
+    qd_paper: float
+    qd_theorem: float
+    qd_inferred: float
+
+
+def bounds(run: Run, draws: int, rows: int, delta: float) -> RunBounds:
+    """Line 8, under each reading. The run has ``draws`` draws, and the data ``rows`` rows."""
+    return RunBounds(
+        kl=run.kl,
+        qs=run.error,
+        qd_paper=theorem1_bound(run.error, run.kl, draws, delta),
+        qd_theorem=theorem1_bound(run.error, run.kl, rows, delta),
+        qd_inferred=theorem1_bound(run.tail_error, run.kl, draws, delta),
+    )
