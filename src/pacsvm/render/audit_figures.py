@@ -12,11 +12,12 @@ from pacsvm.paper import audit
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.side_results import DensityError
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure, our_style
 
 _PRINTED: dict[str, Any] = {"marker": "o", "color": "black", "mfc": "none", "ms": 8, "ls": ""}
 
 
+@our_style()
 def printed_figure(cases: Sequence[PrintedCase]) -> Figure:
     figure = new_figure(6.0)
     axes = figure.subplots(3, len(cases), sharex="col", squeeze=False, height_ratios=[1, 1.2, 1])
@@ -77,6 +78,7 @@ def _label_methods(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> N
     axes.set(xlabel="\n".join(["method", *remarks.values()]), xlim=(-0.5, len(rows) - 0.5))
 
 
+@our_style()
 def drift_figure(cases: Sequence[PrintedCase]) -> Figure:
     figure = new_figure(2.6, width=4.6)
     axes = figure.subplots()
@@ -93,6 +95,7 @@ def drift_figure(cases: Sequence[PrintedCase]) -> Figure:
     return figure
 
 
+@our_style()
 def density_error_figure(errors: Sequence[DensityError]) -> Figure:
     figure = new_figure(2.6, width=4.6)
     axes = figure.subplots()

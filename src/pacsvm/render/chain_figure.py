@@ -9,12 +9,13 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from pacsvm.core.arrays import Floats
 from pacsvm.paper.diagnostics import autocorrelation
 from pacsvm.paper.runs import WATCHED_WEIGHTS, normal_logpdf
-from pacsvm.render.figures import BLUE, RED, new_figure
+from pacsvm.render.figures import BLUE, RED, new_figure, our_style
 
 LAGS, TRACE_BINS = 20, 700
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
+@our_style()
 def chain_figure(
     draws: Floats | None, weights: Floats, flag: str, sampler: str = "Refined MCMC sampling"
 ) -> Figure:

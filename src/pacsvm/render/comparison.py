@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pacsvm.certificates.methods import METHODS
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure, our_style
 from pacsvm.render.study_notes import fault_notes, theorem_notes
 from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import COVERED
@@ -117,6 +117,7 @@ def _bar(mean: Measurement) -> tuple[str, str]:
     return "bound on predict", BLUE
 
 
+@our_style()
 def comparison_figure(results: Sequence[Tightness], delta: float) -> Figure:
     grouped = _by_dataset(results)
     columns = min(3, len(grouped)) or 1

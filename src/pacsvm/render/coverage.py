@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from pacsvm.certificates.methods import METHODS
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure, our_style
 from pacsvm.render.study_notes import fault_notes, theorem_notes
 from pacsvm.render.tables import Table
 from pacsvm.studies.bounds import COVERED, ESTIMATE
@@ -81,6 +81,7 @@ def _table(
     )
 
 
+@our_style()
 def coverage_figure(results: Sequence[Coverage]) -> Figure:
     methods, deltas = _methods(results), sorted({result.delta for result in results})
     names = list(dict.fromkeys(result.distribution for result in results))

@@ -1,7 +1,9 @@
 """The style that all figures share, and writing them reproducibly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -20,22 +22,32 @@ BLUE, ORANGE, GREEN, RED, PURPLE, GREY = (
 PAGE_WIDTH = 7.2  # inches: two journal columns
 
 
+_STYLE: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
+}
+
+
+@contextmanager
+def our_style() -> Iterator[None]:
+    """Decorates whatever draws or saves. A user's own settings neither apply nor change."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        yield
+
+
 def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
-    matplotlib.rcParams.update(
-        {
-            "font.size": 8,
-            "axes.titlesize": 9,
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.linewidth": 0.6,
-            "legend.frameon": False,
-            "pdf.fonttype": 42,
-            "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
-        }
-    )
     return Figure(figsize=(width, height), layout="constrained")
 
 
+@our_style()
 def write_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
     for path in paths:
         kind = Path(path).suffix[1:]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from pacsvm.render.figures import BLUE, GREEN, GREY, PAGE_WIDTH, RED, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, PAGE_WIDTH, RED, new_figure, our_style
 from pacsvm.render.holdout import FLATTERED, curves_of
 from pacsvm.studies.bounds import UNCHECKED
 from pacsvm.studies.comparison_results import SIZES, Measurement, Tightness
@@ -18,6 +18,7 @@ _RATES, _LEAST = (0.003, 0.01, 0.03, 0.1, 0.3, 1), 0.001
 _SHADES = {"the bound is lower": GREEN, "hold-out is lower": RED}
 
 
+@our_style()
 def holdout_figure(results: Sequence[Tightness], delta: float) -> Figure:
     """The axes hold logarithms, so that the shading meets the lines where they cross."""
     curves = curves_of(results)

@@ -9,12 +9,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from pacsvm.paper.sensitivity.cases import DEFAULT, SIZE, Case, CaseRow
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure, our_style
 
 _COLUMNS = {"kl": "KL", "qd_paper": "Q_D, the paper's convention", "qd_theorem": "Q_D, Theorem 1"}
 _STYLES = list(zip((GREY, ORANGE, GREEN, BLUE, RED, PURPLE), "so^vDP", strict=True))
 
 
+@our_style()
 def settings_figure(case_rows: Sequence[CaseRow], defaults: Case) -> Figure:
     """A row of panels for each setting, and three columns for each data set."""
     case_rows = [one for one in case_rows if one.setting != SIZE]
@@ -44,6 +45,7 @@ def settings_figure(case_rows: Sequence[CaseRow], defaults: Case) -> Figure:
     return figure
 
 
+@our_style()
 def size_figure(case_rows: Sequence[CaseRow]) -> Figure:
     case_rows = [one for one in case_rows if one.setting == SIZE]
     names = list(dict.fromkeys(one.dataset for one in case_rows))

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import fill
 
@@ -24,12 +24,14 @@ class Table:
     header: Sequence[str]
     cells: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+    label: str = ""  # LaTeX's; by default it comes from the file's name
 
 
 def write_table(table: Table, paths: Iterable[PathLike]) -> None:
     writers = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
     for path in paths:
-        write_text(path, writers[Path(path).suffix](table))
+        labelled = replace(table, label=table.label or Path(path).stem)
+        write_text(path, writers[Path(path).suffix](labelled))
 
 
 def as_csv(table: Table) -> str:
@@ -107,6 +109,14 @@ def latex_text(text: str) -> str:
     return re.sub(r"\bQ_[DS]\b|.", translate, " ".join(text.split()))
 
 
+def _latex_label(name: str) -> str:
+    """
+    >>> _latex_label("bounds:my 50%")
+    'tab:bounds:my-20-50-25-'
+    """
+    return "tab:" + re.sub(r"[^A-Za-z0-9_.:]", lambda match: f"-{ord(match[0]):x}-", name)
+
+
 def as_latex(table: Table) -> str:
     rows = [" & ".join(map(latex_text, row)) + r" \\" for row in [table.header, *table.cells]]
     lines = [
@@ -116,7 +126,7 @@ def as_latex(table: Table) -> str:
         r"\documentclass{article}\usepackage{booktabs,graphicx}\def\pacsvmend{\end{document}}",
         r"\begin{document}\fi",
         r"\begin{table}[htbp]\centering\small",
-        rf"\caption{{{latex_text(table.caption)}}}\smallskip",
+        rf"\caption{{{latex_text(table.caption)}}}\label{{{_latex_label(table.label)}}}\smallskip",
         rf"\sbox0{{\begin{{tabular}}{{{'l' * len(table.header)}}}",
         *[r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule"],
         r"\end{tabular}}",

@@ -6,9 +6,10 @@ from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import round_up
 from pacsvm.render.certificate.statement import other_holdout_bound
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure, our_style
 
 
+@our_style()
 def terms_figure(certificate: Certificate) -> Figure:
     """The bound as its observed error plus what the theorem adds, beside the baselines."""
     observed = certificate.terms.get("gibbs_error", certificate.observed_error or 0)
@@ -41,6 +42,7 @@ def terms_figure(certificate: Certificate) -> Figure:
     return figure
 
 
+@our_style()
 def trace_figure(errors: Floats) -> Figure:
     figure = new_figure(2.0)
     axes = figure.subplots()

@@ -25,6 +25,7 @@ from pacsvm.certificates.verification.listed_rows import ON_TRUST
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.render.certificate import claim_lines, statement, trade_off
 from pacsvm.render.certificate.figures import terms_figure, trace_figure
+from pacsvm.render.figures import our_style
 
 LARGEST_MATRIX, LISTED_CONFUSIONS = 30, 30
 
@@ -131,6 +132,7 @@ def _percent(share: str) -> str:
     return f"{Decimal(share).scaleb(2):f}%"
 
 
+@our_style()
 def _data_uri(figure: Figure) -> str:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=200)

@@ -12,7 +12,7 @@ from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.exhibit import Exhibit
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.requirements.dial import LOWEST, Dial
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, new_figure
+from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, new_figure, our_style
 
 _POINTS, _MOST_ROWS = 80, 20_000
 COLOURS = (BLUE, ORANGE, GREEN)
@@ -31,6 +31,7 @@ def traded_claims(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> lis
     return [found[name] for name in names if name in found]
 
 
+@our_style()
 def trade_off_figure(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> Figure:
     """It holds none of the user's words: the page names the colours."""
     evidence, threshold = replace(exhibit.evidence, subgroups=None), certificate.threshold
