@@ -4,7 +4,6 @@ channels:
   - conda-forge
 dependencies:
   - python=3.13
-  - arviz-stats-core=1.3.2
   - charset-normalizer=3.5.2
   - jinja2=3.1.6
   - joblib=1.6.0

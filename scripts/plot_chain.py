@@ -2,15 +2,13 @@
 
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.pipeline.cache import read_arrays, read_draws, read_records
+from pacsvm.pipeline.cache import read_arrays, read_records, stored_draws
 from pacsvm.pipeline.jobs import logged
 from pacsvm.render.chain_figure import chain_figure
 from pacsvm.render.figures import write_figure
 
 with logged(snakemake.log[0]):
     model = read_arrays(snakemake.input.model[0], PaperSvm)
-    draws = read_draws(snakemake.input.draws, runs=1)
+    draws = next(stored_draws(snakemake.input.draws, runs=1), None)
     flags = {one.method: one.flag for one in read_records(snakemake.input.mixing, Mixing)}
-    write_figure(
-        chain_figure(draws[0] if draws else None, model.weights, flags["D"]), snakemake.output
-    )
+    write_figure(chain_figure(draws, model.weights, flags["D"]), snakemake.output)

@@ -1,12 +1,13 @@
 """How well a method's chains mix."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pacsvm.core.arrays import Floats
+from pacsvm.paper.split_chains import SplitChains
 
 FEWEST_EFFECTIVE, HIGHEST_RHAT = 100, 1.05
 UNMIXED_RULE = f"effective sample size under {FEWEST_EFFECTIVE}, or R-hat over {HIGHEST_RHAT}"
@@ -42,28 +43,18 @@ class Mixing:
         )
 
 
-def diagnose(dataset: str, method: str, runs: Sequence[Floats]) -> Mixing:
-    """Effective sample size of the mean and split R-hat, across all runs."""
-    from arviz_stats.base import array_stats  # a second to import, and the figures do not need it
-
-    if not runs:
+def diagnose(dataset: str, method: str, runs: Iterable[Floats]) -> Mixing:
+    """Effective sample size of the mean and split R-hat, across runs that are read one by one."""
+    chains, rates = SplitChains(), []
+    for run in runs:
+        chains.add(run)
+        rates.append(acceptance_rate(run))
+    if not rates:
         return Mixing(dataset, method)
-    sizes, rhats = [], []
-    for weight in range(runs[0].shape[1]):
-        chains = np.stack([run[:, weight] for run in runs])
-        sizes.append(effective_size(chains))
-        rhats.append(float(array_stats.rhat(chains, method="split")))
-    moved = np.mean([acceptance_rate(run) for run in runs])
-    if not moved:  # ArviZ takes a constant for perfectly mixed
+    if not any(rates):
         return Mixing(dataset, method, 0.0, 1.0, math.inf)
-    return Mixing(dataset, method, float(moved), min(sizes), max(rhats))
-
-
-def effective_size(chains: Floats) -> float:
-    """Of the mean, from a row for each run."""
-    from arviz_stats.base import array_stats
-
-    return float(array_stats.ess(chains, method="mean"))
+    ess, rhat = float(chains.effective_sizes().min()), float(chains.rhats().max())
+    return Mixing(dataset, method, float(np.mean(rates)), ess, rhat)
 
 
 def acceptance_rate(draws: Floats) -> float:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,9 +36,9 @@ def read_array(path: PathLike) -> Floats:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def read_draws(paths: Iterable[PathLike], runs: int) -> list[Floats]:
-    """The draws of the first ``runs`` runs in these batches."""
-    return [draws for path in paths for draws in read_array(path)][:runs]
+def stored_draws(paths: Iterable[PathLike], runs: int) -> Iterator[Floats]:
+    """The draws of the first ``runs`` runs in these batches. Only one batch is open at a time."""
+    return islice((draws for path in paths for draws in read_array(path)), runs)
 
 
 def write_arrays(path: PathLike, record: Any) -> None:

@@ -7,10 +7,10 @@ import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
 from pacsvm.core.faults import Misfit
-from pacsvm.paper.diagnostics import effective_size
 from pacsvm.paper.plugged.sampler import Sampler, checked_tilts
 from pacsvm.paper.runs import WATCHED_WEIGHTS
 from pacsvm.paper.samplers import independent
+from pacsvm.paper.split_chains import SplitChains
 from pacsvm.paper.svm import PaperSvm
 
 FEWEST_EFFECTIVE, LEAST_SHARE = 1000, 0.1  # an importance sample is poor if it is below both
@@ -88,9 +88,10 @@ def misfit(
     chains = np.moveaxis(np.array(runs), 2, 0)
     drawn, declared = chains.mean(axis=(1, 2)), np.mean([one.means for one in samples], axis=0)
     squared_errors = np.mean([one.squared_errors for one in samples], axis=0) / len(samples)
-    for place, chain in enumerate(chains):
-        if np.ptp(chain) > 1e-12:
-            squared_errors[place] += chain.var() / effective_size(chain)
+    halves = SplitChains()
+    for run in runs:
+        halves.add(run)
+    squared_errors += chains.var(axis=(1, 2)) / halves.effective_sizes()
     gaps, spreads = abs(drawn - declared), np.sqrt(np.mean([w.variances for w in samples], axis=0))
     errors = gaps / np.sqrt(squared_errors + 1e-18) * (gaps > LEAST_GAP * spreads)
     worst = int(errors.argmax())
