@@ -12,6 +12,8 @@ with logged(snakemake.log[0]):
     measurements, peers = list[Measurement](), []
     for split in splits_of(job, len(data.y), params.seed):
         measurements += measure_methods(job.name, data, split, params.methods, params.delta)
-        peers.append(measure_peers(job.name, data, split, params.delta))
+        peers.append(
+            measure_peers(job.name, data, split, params.delta, is_users=bool(params.reading))
+        )
     write_records(snakemake.output.measurements, measurements)
     write_records(snakemake.output.peers, peers)

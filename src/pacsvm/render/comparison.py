@@ -14,7 +14,7 @@ from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_fi
 from pacsvm.render.study_notes import fault_notes, theorem_notes
 from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import COVERED
-from pacsvm.studies.comparison_results import Measurement, Tightness
+from pacsvm.studies.comparison_results import Measurement, Peers, Tightness
 from pacsvm.studies.published import PUBLISHED, PUBLISHED_DELTA
 from pacsvm.studies.theorem_status import theorem_status
 
@@ -53,7 +53,7 @@ def comparison_table(
             ),
             f"{round_up(peers.svc_bound, 4)} ({peers.svc_error:.3f})",
             "" if peers.boosting_bound is None else round_up(peers.boosting_bound, 4),
-            *([f"{value:.3f}" for value in PUBLISHED[name]] if name in PUBLISHED else ["", ""]),
+            *("" if value is None else f"{value:.3f}" for value in _published(peers)),
         ]
 
     return Table(
@@ -75,7 +75,8 @@ def comparison_table(
             "of them, which has no bound.",
             *([_RANDOMISED] if randomised else []),
             "² Parrado-Hernández, Ambroladze, Shawe-Taylor and Sun, JMLR 13 (2012), Tables 2 and "
-            f"4, at δ = {PUBLISHED_DELTA}: Langford's bound, and the best of their methods.",
+            f"4, at δ = {PUBLISHED_DELTA}: Langford's bound, and the best of their methods. They "
+            "are given only for the files in comparison.folder that have the published shape.",
             *_ratios(results, methods),
             *theorem_notes(methods),
             *([f"Left out, as their files are absent: {', '.join(absent)}."] if absent else []),
@@ -84,8 +85,14 @@ def comparison_table(
     )
 
 
+def _published(peers: Peers) -> tuple[float | None, float | None]:
+    if not peers.is_published:
+        return None, None
+    return PUBLISHED[peers.dataset].langford, PUBLISHED[peers.dataset].best
+
+
 def _record(result: Tightness) -> list[Value]:
-    langford, best = PUBLISHED.get(result.mean.dataset, (None, None))
+    langford, best = _published(result.peers)
     values = vars(result) | vars(result.mean) | vars(result.peers)
     values |= {"published_langford": langford, "published_best": best}
     values["theorem"] = theorem_status(result.mean.method)
@@ -143,7 +150,7 @@ def comparison_figure(results: Sequence[Tightness], delta: float) -> Figure:
         (legend["test error of an SVC on all rows"],) = axes.plot(
             peers.svc_error, "SVC", "kx", ms=4
         )
-        if name in PUBLISHED:
+        if peers.is_published:
             legend["best published"] = axes.axvline(PUBLISHED[name].best, color=RED, linewidth=1)
             legend["published Langford"] = axes.axvline(
                 PUBLISHED[name].langford, color=GREY, ls="--", lw=1

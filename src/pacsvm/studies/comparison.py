@@ -12,13 +12,16 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.models.transformers import take
 from pacsvm.studies.comparison_results import Measurement, Peers
 from pacsvm.studies.peers import peer_results
+from pacsvm.studies.published import PUBLISHED
 from pacsvm.studies.randomised import chances_of_class_1
 from pacsvm.studies.splits import Split
 
 
-def measure_peers(name: str, data: Dataset, split: Split, delta: float) -> Peers:
+def measure_peers(name: str, data: Dataset, split: Split, delta: float, *, is_users: bool) -> Peers:
+    """A user's own file is never the published data, whatever its name."""
+    is_published = not is_users and name in PUBLISHED and data.X.shape == PUBLISHED[name].shape
     found = peer_results(data.features, data.codes, split.used, split.test, delta, split.seed)
-    return Peers(name, *found, len(data.classes))
+    return Peers(name, *found, len(data.classes), is_published)
 
 
 def measure_methods(

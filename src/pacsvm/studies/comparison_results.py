@@ -39,6 +39,7 @@ class Peers:
     boosting_bound: float | None
     svc_error: float
     classes: int
+    is_published: bool = False  # these are the data of the published bounds
 
 
 @dataclass(frozen=True)

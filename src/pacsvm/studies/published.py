@@ -12,15 +12,16 @@ class Published(NamedTuple):
 
     langford: float
     best: float
+    shape: tuple[int, int]  # of the data: rows and features
 
 
 PUBLISHED_DELTA = 0.01
 PUBLISHED = {
-    "optdigits": Published(0.148, 0.031),
-    "waveform": Published(0.190, 0.126),
-    "pima": Published(0.390, 0.341),
-    "ringnorm": Published(0.198, 0.039),
-    "spambase": Published(0.230, 0.111),
+    "optdigits": Published(0.148, 0.031, (5620, 64)),
+    "waveform": Published(0.190, 0.126, (5000, 21)),
+    "pima": Published(0.390, 0.341, (768, 8)),
+    "ringnorm": Published(0.198, 0.039, (7400, 20)),
+    "spambase": Published(0.230, 0.111, (4601, 57)),
 }
 GENERATED_ROWS = {"ringnorm": 7400, "twonorm": 7400, "waveform": 5000}  # as their authors made them
 BUILT_IN = (*(f"generated-{name}" for name in GENERATED_ROWS), "breast-cancer")

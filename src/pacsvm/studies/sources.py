@@ -7,13 +7,13 @@ from sklearn import datasets
 from pacsvm.core.atomic import PathLike, replacing
 from pacsvm.core.seeds import stream
 from pacsvm.data.synthetic import GENERATORS, Examples
-from pacsvm.studies.published import GENERATED_ROWS
+from pacsvm.studies.published import GENERATED_ROWS, PUBLISHED
 
-# OpenML's number, the classes that count as +1, and the shape that the published study had.
+# OpenML's number, and the classes that count as +1.
 _OPENML = {
-    "optdigits": (28, {"0", "2", "4", "6", "8"}, (5620, 64)),
-    "pima": (37, {"tested_positive"}, (768, 8)),
-    "spambase": (44, {"1"}, (4601, 57)),
+    "optdigits": (28, {"0", "2", "4", "6", "8"}),
+    "pima": (37, {"tested_positive"}),
+    "spambase": (44, {"1"}),
 }
 
 
@@ -29,7 +29,7 @@ def fetch(name: str, seed: int) -> Examples:
     """A published data set: from OpenML, or a fresh draw if it is a synthetic one."""
     if name not in _OPENML:
         return built_in(name, seed)
-    number, positives, shape = _OPENML[name]
+    (number, positives), shape = _OPENML[name], PUBLISHED[name].shape
     try:
         rows, labels = datasets.fetch_openml(data_id=number, return_X_y=True, as_frame=False)
     except OSError as error:
