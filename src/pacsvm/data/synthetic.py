@@ -13,6 +13,12 @@ class Examples:
     rows: Floats
     signs: Floats  # −1 or +1
 
+    def scaled(self) -> "Examples":
+        """With each feature mapped to [0, 1], and a constant one to 0."""
+        halves = self.rows / 2  # whose range cannot overflow
+        spans = np.ptp(halves, axis=0)
+        return Examples((halves - halves.min(axis=0)) / np.where(spans > 0, spans, 1), self.signs)
+
 
 def shifted_normals(size: int, features: int, shift: float, rng: np.random.Generator) -> Examples:
     """Unit normals whose means lie ``shift`` either side of the origin, along the diagonal."""

@@ -12,6 +12,10 @@ from pacsvm.models.kernels import Kernel
 from pacsvm.models.svm import Svm
 
 
+class NotConverged(ValueError):
+    """The solver reached its ``max_iter``."""
+
+
 def fitted_svc(rows: Matrix, signs: Floats, weights: Floats | None, **settings: Any) -> Any:
     """A fitted ``SVC``. A caller that sets ``max_iter`` accepts an early stop."""
     from sklearn import config_context, exceptions, svm  # slow to import, and often not needed
@@ -26,13 +30,24 @@ def fitted_svc(rows: Matrix, signs: Floats, weights: Floats | None, **settings: 
 
 
 def fit_svm(
-    rows: Matrix, signs: Floats, kernel: Kernel, weights: Floats | None = None, **settings: Any
+    rows: Matrix,
+    signs: Floats,
+    kernel: Kernel,
+    weights: Floats | None = None,
+    *,
+    is_exact: bool = False,
+    **settings: Any,
 ) -> Svm:
-    """The SVM for these rows, with its support vectors in the rows' order."""
+    """The SVM for these rows, with its support vectors in the rows' order.
+
+    With ``is_exact``, a stop at ``max_iter`` is an error.
+    """
     # scikit-learn's linear kernel has no γ, so it is fitted as a polynomial.
     shape = replace(kernel, name="poly", coef0=0.0, degree=1) if kernel.name == "linear" else kernel
     settings |= {"gamma": shape.gamma, "coef0": shape.coef0, "degree": shape.degree}
     svm = fitted_svc(rows, signs, weights, kernel=shape.name, **settings)
+    if is_exact and svm.fit_status_:
+        raise NotConverged
     plain, order = svm_of(svm, kernel), np.argsort(svm.support_)
     return replace(plain, support=plain.support[order], weights=plain.weights[order])
 

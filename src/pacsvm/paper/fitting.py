@@ -1,10 +1,16 @@
 """Algorithm 2, line 1: train the SVM."""
 
+import numpy as np
+
 from pacsvm.data.synthetic import Examples
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.margins import normalised_margins
-from pacsvm.models.solver import fit_svm
+from pacsvm.models.solver import NotConverged, fit_svm
+from pacsvm.models.svm import Svm
 from pacsvm.paper.svm import PaperSvm
+
+LARGEST_KERNEL_VALUE = 1e30  # LIBSVM holds them in single precision
+_ADVICE = "If the features are in their own units, give the data set `scale: true`; or lower C."
 
 
 def libsvm_kernel(
@@ -26,7 +32,7 @@ def fit_with_test_rows(
     """The SVM beside its training rows, and the same SVM beside the test rows."""
     if len(set(examples.signs)) < 2:
         raise ValueError(f"all {len(examples.signs)} rows of the data set are of one class")
-    svm = fit_svm(examples.rows, examples.signs, kernel, C=cost, tol=1e-10)
+    svm = _solved(examples, kernel, cost)
     sampled = svm.support if len(svm.weights) <= most_sampled else svm.support[:0]
 
     def beside(part: Examples) -> PaperSvm:
@@ -40,3 +46,20 @@ def fit_with_test_rows(
         )
 
     return beside(examples), beside(test) if test else None
+
+
+def _solved(examples: Examples, kernel: Kernel, cost: float) -> Svm:
+    with np.errstate(over="ignore"):
+        largest = kernel.diagonal(examples.rows).max()
+    if largest == 0:
+        raise ValueError(f"every row is zero, so the {kernel.name} kernel cannot tell them apart")
+    if not max(largest, np.abs(examples.rows).max()) < LARGEST_KERNEL_VALUE:
+        raise ValueError(f"the {kernel.name} kernel overflows on these rows. {_ADVICE}")
+    rows = len(examples.signs)
+    steps = max(100 * rows, min(10**7, 5 * 10**9 // rows))  # a step's time grows with the rows
+    try:
+        return fit_svm(
+            examples.rows, examples.signs, kernel, C=cost, tol=1e-10, max_iter=steps, is_exact=True
+        )
+    except NotConverged:
+        raise ValueError(f"the SVM did not converge in {steps:,} steps. {_ADVICE}") from None

@@ -49,7 +49,8 @@ def tuned_svc(rows: Matrix, classes: Integers, seed: int) -> Any:
         return DummyClassifier().fit(rows, classes)
     if is_sparse(rows):
         rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-    model = make_pipeline(StandardScaler(with_mean=not is_sparse(rows)), SVC())
+    svc = SVC(max_iter=max(10**7, 100 * len(classes)))  # LIBSVM's own limit
+    model = make_pipeline(StandardScaler(with_mean=not is_sparse(rows)), svc)
     grid = {"svc__C": COSTS, "svc__gamma": np.array(WIDTHS) / rows.shape[1]}
     folds = FOLDS if np.bincount(classes[:SEARCHED_ROWS]).max() >= FOLDS else KFold(FOLDS)
     with warnings.catch_warnings():
