@@ -30,7 +30,8 @@ max_support_vectors:
 #   rows and labels (-1 or 1)
 #   generator (blobs, twonorm, ringnorm or waveform), size (at most 1,000,000) and, optionally, seed
 #   file, with any of the reading options in docs/input-files.md (label, drop, ...)
-# and may set method A's mu, which otherwise minimises the bound. For example:
+# and may set method A's mu, which otherwise minimises the bound, and `scale: true`, which maps
+# each feature to [0, 1]. For example:
 #   my blobs: {generator: blobs, size: 20, seed: 1}
 # dataset1 and dataset2 give the paper's tables; any other gets paper/datasets/NAME/.
 datasets:

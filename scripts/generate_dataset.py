@@ -13,4 +13,4 @@ with logged(snakemake.log[0]):
         examples = GENERATORS[generator](source["size"], stream(source["seed"], generator))
     else:
         examples = Examples(np.array(source["rows"], float), np.array(source["labels"], float))
-    write_arrays(snakemake.output.examples, examples)
+    write_arrays(snakemake.output.examples, examples.scaled() if source["scale"] else examples)

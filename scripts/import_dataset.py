@@ -10,4 +10,7 @@ from pacsvm.pipeline.jobs import logged
 with logged(snakemake.log[0]):
     dataset = read_dataset(snakemake.input.file, **snakemake.params.options)
     print(dataset, *dataset.warnings, sep="\n", file=sys.stderr)
-    write_arrays(snakemake.output.examples, as_examples(dataset.X, dataset.y))
+    examples = as_examples(dataset.X, dataset.y)
+    write_arrays(
+        snakemake.output.examples, examples.scaled() if snakemake.params.scale else examples
+    )

@@ -2,14 +2,21 @@ import re
 
 import pytest
 import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from snakemake.utils import update_config
 from support import DEFAULTS, ROOT
 
 from pacsvm.paper.printed_case import PAPERS_SETTINGS
-from pacsvm.pipeline.config import load_config, parse_config
+from pacsvm.pipeline.config import parse_config
+from pacsvm.pipeline.config_files import load_config
 
 
 def parse(text):
-    return parse_config(DEFAULTS | yaml.safe_load(text))
+    changes = yaml.safe_load(text)
+    return parse_config(
+        DEFAULTS | changes | {"comparison": DEFAULTS["comparison"] | changes.get("comparison", {})}
+    )
 
 
 def test_the_defaults_are_the_reading_that_the_page_knows():
@@ -42,6 +49,13 @@ def test_exponents_are_numbers():
         ("runs: 125000", "runs: should be less than or equal to 1000"),
         ("datasets: {a: {generator: blobs, size: 1e11}}", "datasets.a.size: should be less"),
         ("datasets: {a: {file: a.csv, group: g}}", "only to entries under certificates"),
+        ("certificates: ['a<b>.csv']", "takes <b> in a path for a variable"),
+        ("bandwidth: 1e300", "bandwidth: should be less than or equal to 1000000"),
+        ("cost: 1e300", "cost: should be less"),
+        ("datasets: {a: {generator: blobs, size: 9, mu: 1e300}}", "datasets.a.mu: should be less"),
+        ("comparison: {files: [pima.csv]}", "comparison.files: 'pima' is taken"),
+        ("comparison: {files: [old/Breast-Cancer.csv]}", "'breast-cancer' is taken"),
+        ("comparison: {method: [mcmc]}", "comparison.method: unknown key; did you mean methods?"),
         ("select: [other]", "'other' is not defined"),
         ("datasets: {a: {generator: blobs}}", "datasets.a: give either"),
         ("datasets: {a: {generator: blobs, size: 9, sed: 1}}", "datasets.a.sed: unknown key"),
@@ -81,7 +95,34 @@ def test_yaml_does_not_change_a_name_or_a_class(tmp_path):
     config = load_config(ROOT / "config.yaml", yaml.safe_load(text), [tmp_path / "mine.yaml"])
     for entry in config.certificates:
         assert (entry.positive, entry.label, entry.drop) == ("010", "2.10", ["1_0", "2026-01-01"])
-    assert (config.datasets["2.10"].positive, config.select, config.seed) == ("no", ["2.10"], 8)
+    assert (config.datasets["2.10"].positive, config.select, config.seed) == ("no", ["2.10"], 10)
+
+
+@pytest.mark.parametrize("key", ["methods", "method", "trials", "label"])
+def test_a_hint_offers_only_keys_of_that_level(key):
+    with pytest.raises(ValueError, match=f"{key}: unknown key$"):
+        parse(f"{key}: D")
+
+
+def test_snakemakes_own_keys_pass():
+    assert parse("pathvars: {logs: elsewhere}") == parse("{}")
+
+
+NAMES = ["1.1", "1.10", "01", "1", "1.0", "010", "8", "0x8", "yes", "true", "1_0", "10", "1e1"]
+
+
+@given(names=st.lists(st.sampled_from(NAMES), min_size=1, unique=True), cut=st.integers(0, 5))
+def test_names_that_yaml_would_merge_stay_apart(tmp_path_factory, names, cut):
+    entries = [f"{name}: {{generator: blobs, size: 0{10 + n}}}" for n, name in enumerate(names)]
+    files, merged = [], {}
+    for part in (entries[:cut], entries[cut:]):
+        files.append(tmp_path_factory.mktemp("config") / "mine.yaml")
+        files[-1].write_text(f"runs: 010\nseed: 0123\ndatasets: {{{', '.join(part)}}}")
+        update_config(merged, yaml.safe_load(files[-1].read_text()))
+    config = load_config(ROOT / "config.yaml", merged | {"runs": 3}, files)
+    sizes = [(name, entry.size) for name, entry in config.datasets.items()]
+    assert sizes[2:] == [(name, 10 + n) for n, name in enumerate(names)]
+    assert (config.seed, config.runs) == (123, 3)
 
 
 def test_the_conda_environment_has_the_pinned_versions():

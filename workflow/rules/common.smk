@@ -6,12 +6,12 @@ import re
 from snakemake.exceptions import WorkflowError
 
 from pacsvm.paper.methods import SAMPLED_METHODS as SAMPLERS
-from pacsvm.pipeline.config import load_config
+from pacsvm.pipeline.config_files import load_config
 from pacsvm.pipeline.fingerprints import fingerprint
 from pacsvm.pipeline.launch import RESULTS_NOTICE
 
 try:
-    CONFIG = load_config(ROOT / "config.yaml", config, workflow.configfiles)
+    CONFIG = load_config(ROOT / "config.yaml", config, [ROOT / "config.yaml", *workflow.overwrite_configfiles])
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 

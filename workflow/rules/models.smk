@@ -20,7 +20,7 @@ rule generate_dataset:
     params:
         code=library_code("generate_dataset"),
         source=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(
-            include={"rows", "labels", "generator", "size", "seed"}
+            include={"rows", "labels", "generator", "size", "seed", "scale"}
         ),
     script:
         "../../scripts/generate_dataset.py"
@@ -45,6 +45,7 @@ rule import_dataset:
     params:
         code=library_code("import_dataset"),
         options=lambda wildcards: CONFIG.datasets[wildcards.dataset].reading,
+        scale=lambda wildcards: CONFIG.datasets[wildcards.dataset].scale,
         content=lambda wildcards: dataset_hash(wildcards.dataset),
     script:
         "../../scripts/import_dataset.py"

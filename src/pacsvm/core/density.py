@@ -71,9 +71,9 @@ def _factor(bandwidth: str | float, count: int, dimension: int) -> float:
         return math.pow(count, -1 / (dimension + 4))
     if bandwidth == "silverman":
         return math.pow(count * (dimension + 2) / 4, -1 / (dimension + 4))
-    if isinstance(bandwidth, str) or not 1e-3 <= bandwidth < math.inf:
+    if isinstance(bandwidth, str) or not 1e-3 <= bandwidth <= 1e6:
         raise ValueError(
-            f"the bandwidth must be 'scott', 'silverman' or at least 0.001, not {bandwidth!r}"
+            f"the bandwidth must be 'scott', 'silverman' or from 1e-3 to 1e6, not {bandwidth!r}"
         )
     return bandwidth
 

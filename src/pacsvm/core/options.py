@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from numbers import Real
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -117,7 +117,7 @@ class Options(BaseModel):
             found: dict[str, str] = {}
             for problem in error.errors():
                 place = _key_path(values, problem["loc"], missing=problem["type"] == "missing")
-                text = _describe(problem)
+                text = _describe(cls, problem)
                 found[place] = f"{found[place]}; or {text}" if place in found else text
             lines = [f"{place}: {text}" if place else text for place, text in found.items()]
             raise ValueError("\n  ".join([heading, *lines] if heading else lines)) from None
@@ -135,10 +135,13 @@ def _key_path(raw: Any, location: tuple[Any, ...], missing: bool) -> str:
     return ".".join(map(str, [*keys, location[-1]] if missing else keys))
 
 
-def _describe(problem: Mapping[str, Any]) -> str:
+def _describe(kind: type[Options], problem: Mapping[str, Any]) -> str:
     if problem["type"] == "extra_forbidden":
-        key = str(problem["loc"][-1])
-        close = get_close_matches(key, sorted(set(_keys(Options)) - {key}), 1)
+        *parents, key = problem["loc"]
+        for parent in parents:
+            if field := kind.model_fields.get(parent):
+                kind = next(_sections(field.annotation), kind)
+        close = get_close_matches(str(key), kind.model_fields, 1)
         return f"unknown key; did you mean {close[0]}?" if close else "unknown key"
     text: str = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
     value = problem["input"]
@@ -146,7 +149,9 @@ def _describe(problem: Mapping[str, Any]) -> str:
     return f"{text} (got {value!r})" if is_plain else text
 
 
-def _keys(kind: type[Options]) -> Iterator[str]:
-    yield from kind.model_fields
-    for subclass in kind.__subclasses__():
-        yield from _keys(subclass)
+def _sections(annotation: Any) -> Iterator[type[Options]]:
+    """The kinds of options in a field's type, also inside a list or a mapping."""
+    if isinstance(annotation, type) and issubclass(annotation, Options):
+        yield annotation
+    for part in get_args(annotation):
+        yield from _sections(part)

@@ -1,13 +1,11 @@
 """The workflow's configuration, validated before any job starts. config.yaml explains each key."""
 
-import copy
 import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from pacsvm.certificates.methods import METHODS
@@ -18,10 +16,10 @@ from pacsvm.data.synthetic import GENERATORS
 from pacsvm.models import SVM_KERNELS
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.pipeline.folders import as_folder, shared_folder
-from pacsvm.pipeline.spelling import restore_spelling
 from pacsvm.studies.bounds import BUILT_IN_BOUNDS
 from pacsvm.studies.published import BUILT_IN, PUBLISHED
 
+_SNAKEMAKES_KEYS = ("pathvars", "__use_yte__", "__variables__", "__definitions__")
 _LONGEST_NAME = 240  # bytes; file systems allow 255
 
 
@@ -37,6 +35,8 @@ def _folder_name(name: str) -> str:
 def _trackable(path: str) -> str:
     if "{" in path or "}" in path:
         raise ValueError("Snakemake takes braces in a path for wildcards; rename it")
+    if found := re.search("<[a-z][a-z0-9_]*>", path):
+        raise ValueError(f"Snakemake takes {found[0]} in a path for a variable; rename it")
     return path
 
 
@@ -55,9 +55,10 @@ KernelName = Annotated[str, one_of(*SVM_KERNELS)]
 Draws = Annotated[Whole, Field(ge=50, le=20_000_000)]
 Runs = Annotated[Whole, Field(ge=2, le=1000)]
 Size = Annotated[Whole, Field(ge=2, le=1_000_000)]
-Gamma = Positive | Literal["auto"]
+Moderate = Annotated[Positive, Field(le=1e12)]  # so that no square or product overflows
+Gamma = Moderate | Literal["auto"]
 Rho = Annotated[Number, Field(gt=-1, lt=1)]
-Bandwidth = Annotated[Number, Field(ge=1e-3)] | Literal["scott", "silverman"]
+Bandwidth = Annotated[Number, Field(ge=1e-3, le=1e6)] | Literal["scott", "silverman"]
 _Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 Methods = Annotated[
     list[str],
@@ -91,11 +92,13 @@ class DatasetEntry(StudiedRows):
     generator: Annotated[str, one_of(*GENERATORS)] | None = None
     size: Size | None = None
     seed: Seed = 0
-    mu: Positive | None = None
+    mu: Moderate | None = None
+    scale: bool = False
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        given = {key for key in self.model_fields_set if getattr(self, key) is not None} - {"mu"}
+        given = {key for key in self.model_fields_set if getattr(self, key) is not None}
+        given -= {"mu", "scale"}
         is_file = given - set(ReadingOptions.model_fields) == {"file"}
         if not (
             is_file or given == {"rows", "labels"} or given - {"seed"} == {"generator", "size"}
@@ -170,7 +173,7 @@ class SensitivitySection(Options):
     runs: Runs
     draws: Annotated[list[Draws], Field(min_length=1), _Listed]  # the first is the study's own
     kernel: Annotated[list[KernelName], _Listed]
-    cost: Annotated[list[Positive], _Listed]
+    cost: Annotated[list[Moderate], _Listed]
     gamma: Annotated[list[Gamma], _Listed]
     rho: Annotated[list[Rho], _Listed]
     bandwidth: Annotated[list[Bandwidth], _Listed]
@@ -186,10 +189,10 @@ class Config(Options):
     draws: Draws
     runs: Runs
     kernel: KernelName
-    C: Positive
-    cost: Positive | None
+    C: Moderate
+    cost: Moderate | None
     gamma: Gamma
-    coef0: Annotated[Number, Field(ge=0)]
+    coef0: Annotated[Number, Field(ge=0, le=1e12)]
     degree: Annotated[Count, Field(le=100)]
     rho: Rho
     bandwidth: Bandwidth
@@ -205,7 +208,8 @@ class Config(Options):
     def _names_each_file_once(self) -> Self:
         summaries = [f"summary.{suffix}" for suffix in ("csv", "md", "tex")]
         _check_distinct("certificates", [*(e.folder for e in self.certificates), *summaries])
-        _check_distinct("comparison.files", (entry.folder for entry in self.comparison.files))
+        compared = [*set(self.comparison.datasets), *(e.folder for e in self.comparison.files)]
+        _check_distinct("comparison.files", compared)
         return self
 
     @model_validator(mode="after")
@@ -268,21 +272,9 @@ class Config(Options):
 
 def _check_distinct(key: str, folders: Iterable[str]) -> None:
     if taken := shared_folder(folders):
-        raise ValueError(f"{key}: {taken!r} is taken; give each file its own name")
-
-
-def load_config(defaults: Path, given: Mapping[str, Any], files: Iterable[str | Path]) -> Config:
-    """Snakemake merged ``given`` from the files; in an imported module, without the defaults."""
-    raw = _merged(yaml.safe_load(defaults.read_bytes()), copy.deepcopy(dict(given)))
-    restore_spelling(raw, sorted(files, key=lambda file: Path(file) != defaults))
-    return parse_config(raw)
-
-
-def _merged(base: Any, update: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(update, dict)):
-        return update
-    return base | {key: _merged(base.get(key), value) for key, value in update.items()}
+        raise ValueError(f"{key}: {taken!r} is taken; give each file its own `name`")
 
 
 def parse_config(raw: Mapping[str, Any]) -> Config:
-    return Config.checked(raw, "The configuration is not valid.")
+    ours = {key: value for key, value in raw.items() if key not in _SNAKEMAKES_KEYS}
+    return Config.checked(ours, "The configuration is not valid.")
