@@ -1,11 +1,21 @@
 PYTHON ?= python3
 CORES ?= 8
+# Snakemake's own messages are shown only if it fails.
+snakemake = mkdir -p .snakemake && .venv/bin/snakemake $(1) --cores $(CORES) --rerun-incomplete \
+	--quiet rules progress host 2> .snakemake/make.log || { cat .snakemake/make.log >&2; exit 1; }
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: paper test test-slow test-cluster test-installed lint
+.PHONY: paper check reference test test-slow test-cluster test-installed lint
 
 paper: .venv/.installed
-	@.venv/bin/python -m pacsvm.cli.first_run --cores $(CORES) --rerun-incomplete
+	@echo "Regenerating the paper, which takes about half a minute from cold."
+	@$(call snakemake,paper)
+
+check: .venv/.installed
+	@$(call snakemake,check)
+
+reference: paper
+	cp results/paper/table[1-4].csv workflow/reference/
 
 test: .venv/.tools
 	.venv/bin/python -m compileall -q src

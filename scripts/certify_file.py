@@ -7,13 +7,11 @@ from pacsvm.certificates.request import Request
 from pacsvm.certificates.road import issue, source_of
 from pacsvm.core.progress import reporting
 from pacsvm.data.labelled import read_labelled
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.certificate.folder import write_folder
 
-with logged(snakemake.log[0]), reporting(verbose=True) as progress:
+with running(snakemake), reporting(verbose=True) as progress:
     folder = Path(snakemake.output.certificate).parent
-    for kind in ("csv", "md", "tex"):  # they list the result that this job replaces
-        folder.with_name(f"summary.{kind}").unlink(missing_ok=True)
     data, *model = map(str, snakemake.input)  # as a module, these have its prefix
     request = Request.checked(snakemake.params.request | {"model": model[0] if model else None})
     dataset = read_labelled(data, request)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pacsvm.core.density import compile_kernels
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     compile_kernels()
     Path(snakemake.output.done).touch()

@@ -6,9 +6,9 @@ from pacsvm.paper.runs import Run
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.paper.traditional import traditional_row
 from pacsvm.pipeline.cache import read_arrays, read_records, write_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     files, params = snakemake.input, snakemake.params
     model = read_arrays(files.model, PaperSvm)
     mixings = {mixing.method: mixing for mixing in read_records([files.mixing], Mixing)}

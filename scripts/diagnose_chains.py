@@ -2,9 +2,9 @@
 
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.pipeline.cache import stored_draws, write_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     records = [
         diagnose(snakemake.wildcards.dataset, method, stored_draws(paths, snakemake.params.runs))
         for method, paths in snakemake.input.items()

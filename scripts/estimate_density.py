@@ -3,9 +3,9 @@
 from pacsvm.paper.algorithm2 import with_estimated_density
 from pacsvm.paper.runs import Run
 from pacsvm.pipeline.cache import read_array, read_records, write_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     files, bandwidth = snakemake.input, snakemake.params.bandwidth
     runs = [
         with_estimated_density(run, draws, bandwidth)

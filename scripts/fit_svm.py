@@ -3,9 +3,9 @@
 from pacsvm.data.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
 from pacsvm.pipeline.cache import read_arrays, write_arrays
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     params = snakemake.params
     examples = read_arrays(snakemake.input.examples, Examples)
     kernel = libsvm_kernel(**params.kernel, features=examples.rows.shape[1])

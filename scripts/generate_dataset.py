@@ -5,9 +5,9 @@ import numpy as np
 from pacsvm.core.seeds import stream
 from pacsvm.data.synthetic import GENERATORS, Examples
 from pacsvm.pipeline.cache import write_arrays
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     source = snakemake.params.source
     if generator := source["generator"]:
         examples = GENERATORS[generator](source["size"], stream(source["seed"], generator))

@@ -5,9 +5,9 @@ import sys
 from pacsvm.data.labelled import read_dataset
 from pacsvm.paper.importing import as_examples
 from pacsvm.pipeline.cache import write_arrays
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     dataset = read_dataset(snakemake.input.file, **snakemake.params.options)
     print(dataset, *dataset.warnings, sep="\n", file=sys.stderr)
     examples = as_examples(dataset.X, dataset.y)

@@ -3,12 +3,12 @@
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.pipeline.cache import read_arrays, read_records, stored_draws
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.chain_figure import chain_figure
 from pacsvm.render.figures import write_figure
 
-with logged(snakemake.log[0]):
-    model = read_arrays(snakemake.input.model[0], PaperSvm)
+with running(snakemake):
+    model = read_arrays(snakemake.input.model, PaperSvm)
     draws = next(stored_draws(snakemake.input.draws, runs=1), None)
-    flags = {one.method: one.flag for one in read_records(snakemake.input.mixing, Mixing)}
+    flags = {one.method: one.flag for one in read_records([snakemake.input.mixing], Mixing)}
     write_figure(chain_figure(draws, model.weights, flags["D"]), snakemake.output)

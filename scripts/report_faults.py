@@ -1,17 +1,16 @@
-"""Fail with the faults that plug-ins' jobs noted, and let the next run try those jobs again."""
+"""Fail with the faults that plug-ins' jobs noted."""
 
 from pathlib import Path
 
 from pacsvm.core.faults import Fault
 from pacsvm.pipeline.cache import read_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     first: dict[str, Fault] = {}
-    for path in snakemake.input.faults:
-        if fatal := [fault for fault in read_records([path], Fault) if fault.is_fatal]:
-            first = {fault.method: fault for fault in reversed(fatal)} | first
-            Path(path).unlink()
+    for fault in read_records(snakemake.input.faults, Fault):
+        if fault.is_fatal:
+            first.setdefault(fault.method, fault)
     if first:
         lines = [f"{f.method!r} stopped on {f.data}: {f.message}" for f in first.values()]
         raise ValueError("\n".join([*lines, "The study's other results are written."]))

@@ -1,11 +1,12 @@
 """Run a batch of the coverage study's trials on one file's bounds, published or a plug-in's."""
 
-from pacsvm.pipeline.benches import bench_of, write_outcomes
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.batches import indices
+from pacsvm.pipeline.jobs import running
+from pacsvm.pipeline.study_jobs import bound_file, write_outcomes
 from pacsvm.studies.bound_runs import bound_trials
 
-with logged(snakemake.log[0]):
-    job, params = snakemake.wildcards, snakemake.params
-    numbers, names = range(int(job.first), int(job.stop)), params.bench["names"]
-    outcomes = bound_trials(bench_of(params.bench), names, numbers, params.deltas, params.seed)
-    write_outcomes(list(outcomes), snakemake.output.trials, snakemake.output.faults)
+with running(snakemake) as job:
+    params, numbers = snakemake.params, indices(snakemake.wildcards.batch)
+    bounds, names = bound_file(params.bounds), params.bounds["names"]
+    outcomes = bound_trials(bounds, names, numbers, params.deltas, params.seed)
+    write_outcomes(job, list(outcomes), snakemake.output)

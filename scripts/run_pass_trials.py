@@ -1,13 +1,13 @@
 """Run a batch of the coverage study's trials on requirements."""
 
+from pacsvm.pipeline.batches import indices
 from pacsvm.pipeline.cache import write_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.studies.passes import run_pass_trials
 from pacsvm.studies.scored import SCORED
 
-with logged(snakemake.log[0]):
-    job, params = snakemake.wildcards, snakemake.params
-    numbers = range(int(job.first), int(job.stop))
+with running(snakemake):
+    params, numbers = snakemake.params, indices(snakemake.wildcards.batch)
     trials = [
         trial
         for name in SCORED

@@ -1,16 +1,22 @@
-"""Run the audit's side experiments on one data set."""
+"""Run the audit's side experiments. They share a job, since each needs the compiled density."""
+
+from pathlib import Path
 
 from pacsvm.core.seeds import stream
+from pacsvm.paper.density_error import density_errors
 from pacsvm.paper.fitting import libsvm_kernel
 from pacsvm.paper.side_experiments import run_side_experiments
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.pipeline.cache import read_arrays, write_arrays
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.cache import read_arrays, write_arrays, write_records
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
-    model = read_arrays(snakemake.input.model, PaperSvm)
-    params = snakemake.params
-    rng = stream(params.seed, "evidence", snakemake.wildcards.dataset)
-    kernel = libsvm_kernel(**params.kernel, features=model.support.shape[1])
-    found = run_side_experiments(model, kernel, params.draws, params.rho, params.bandwidth, rng)
-    write_arrays(snakemake.output.experiments, found)
+with running(snakemake):
+    params, output = snakemake.params, snakemake.output
+    for source, target in zip(snakemake.input.models, output.experiments, strict=True):
+        model = read_arrays(source, PaperSvm)
+        rng = stream(params.seed, "evidence", Path(source).parent.name)
+        kernel = libsvm_kernel(**params.kernel, features=model.support.shape[1])
+        found = run_side_experiments(model, kernel, params.draws, params.rho, params.bandwidth, rng)
+        write_arrays(target, found)
+    draws, rng = min(params.draws, 10_000), stream(params.seed, "density error")
+    write_records(output.errors, density_errors(draws, params.bandwidth, rng))

@@ -6,17 +6,17 @@ from pacsvm.paper.runs import storage_plan
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.pipeline.batches import run_numbers
 from pacsvm.pipeline.cache import read_arrays, stacking, write_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
-    params, job = snakemake.params, snakemake.wildcards
-    model, method = read_arrays(snakemake.input.model, PaperSvm), SAMPLED_METHODS[job.method]
+with running(snakemake):
+    params, wildcards = snakemake.params, snakemake.wildcards
+    model, method = read_arrays(snakemake.input.model, PaperSvm), SAMPLED_METHODS[wildcards.method]
     dimension, runs = len(model.weights), []
-    numbers = run_numbers(job.batch) if dimension <= params.limit else []
+    numbers = run_numbers(wildcards.batch) if dimension <= params.limit else []
     pieces, thinning = storage_plan(params.draws, dimension, needs_all=method.estimates_density)
     with stacking(snakemake.output.draws, len(numbers)) as store:
         for number in numbers:
-            rng = algorithm2.run_stream(params.seed, job.dataset, job.method, number)
+            rng = algorithm2.run_stream(params.seed, wildcards.dataset, wildcards.method, number)
             run, (draws,) = algorithm2.sample(method, model, pieces, params.rho, rng, [thinning])
             runs.append(run)
             store(draws)

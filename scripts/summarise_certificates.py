@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.certificate.summary import summary_table
 from pacsvm.render.tables import write_table
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     certificates = {
         title: Certificate(**json.loads(Path(path).read_bytes()))
         for title, path in zip(snakemake.params.titles, snakemake.input.certificates, strict=True)

@@ -2,7 +2,7 @@
 
 from pacsvm.core.faults import Fault
 from pacsvm.pipeline.cache import read_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.comparison import comparison_figure, comparison_table
 from pacsvm.render.figures import write_figure
 from pacsvm.render.holdout import holdout_table
@@ -11,10 +11,10 @@ from pacsvm.render.study_notes import with_skipped
 from pacsvm.render.tables import write_table
 from pacsvm.studies.comparison_results import Measurement, Peers, summarise_tightness
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     given, params, output = snakemake.input, snakemake.params, snakemake.output
     peers, faults = read_records(given.peers, Peers), read_records(given.faults, Fault)
-    measurements = read_records(given.measurements, Measurement)
+    measurements = read_records([*given.ours, *given.others], Measurement)
     results = summarise_tightness(measurements, peers, params.methods)
     if not results and not faults:
         raise ValueError(f"{peers[0].dataset} has over two classes, which needs mcmc or holdout")

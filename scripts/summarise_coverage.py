@@ -2,18 +2,18 @@
 
 from pacsvm.core.faults import Fault
 from pacsvm.pipeline.cache import read_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.coverage import bounds_table, coverage_figure
 from pacsvm.render.figures import write_figure
 from pacsvm.render.tables import write_table
 from pacsvm.studies.coverage_results import Trial, summarise_coverage
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     given, output = snakemake.input, snakemake.output
     faults = read_records(given.faults, Fault)
     # The trials that came before a fault are no fair sample.
     broken = {(fault.method, fault.data) for fault in faults}
-    trials = read_records(given.trials, Trial)
+    trials = read_records([*given.ours, *given.others], Trial)
     results = summarise_coverage(t for t in trials if (t.method, t.distribution) not in broken)
     write_table(bounds_table(results, faults), output.table)
     write_figure(coverage_figure(results), output.figure)

@@ -1,13 +1,13 @@
 """Write the coverage study's table and figure of the requirements."""
 
 from pacsvm.pipeline.cache import read_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.coverage import coverage_figure, passes_table
 from pacsvm.render.figures import write_figure
 from pacsvm.render.tables import write_table
 from pacsvm.studies.coverage_results import Trial, summarise_coverage
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     results = summarise_coverage(read_records(snakemake.input.trials, Trial))
     write_table(passes_table(results), snakemake.output.table)
     write_figure(coverage_figure(results), snakemake.output.figure)

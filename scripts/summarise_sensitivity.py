@@ -7,12 +7,12 @@ from pacsvm.core.atomic import write_text
 from pacsvm.paper.printed import printed_rows
 from pacsvm.paper.sensitivity.cases import Case, CaseRow
 from pacsvm.pipeline.cache import read_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.render.figures import write_figure
 from pacsvm.render.sensitivity import claims_page, findings_csv
 from pacsvm.render.sensitivity_figures import settings_figure, size_figure
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     case_rows, output = read_records(snakemake.input.findings, CaseRow), snakemake.output
     defaults = Case(**snakemake.params.settings)
     tables = json.loads(Path(snakemake.input.printed).read_bytes())["datasets"].values()

@@ -4,9 +4,9 @@ from pacsvm.paper.sensitivity.cases import SIZE, Case
 from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
 from pacsvm.paper.sensitivity.real_data import samples
 from pacsvm.pipeline.cache import write_records
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     size, settings, case_rows = snakemake.wildcards.size, Case(**snakemake.params.settings), []
     for name, train, test in samples(int(size), settings.seed):
         case_rows += measure_case(StudiedData(name, train, test), settings, SIZE, size)

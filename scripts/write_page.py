@@ -1,31 +1,37 @@
-"""Write index.html, its summary for a terminal, and the table of the other methods."""
+"""Write the page, and with it the audit, the printed tables beside ours and the provenance."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from pacsvm.core.atomic import write_text
-from pacsvm.paper.methods import PAPERS_METHODS
-from pacsvm.pipeline.jobs import logged
+from pacsvm.pipeline.jobs import running
 from pacsvm.pipeline.paper_results import read_own_results, read_replication
-from pacsvm.render.paper_tables import more_methods_csv
+from pacsvm.pipeline.provenance import provenance, write_provenance
+from pacsvm.render.audit_figures import audit_figures
+from pacsvm.render.audit_page import audit_page
+from pacsvm.render.figures import write_figure
 from pacsvm.render.replication.page import replication_page
+from pacsvm.render.replication.side_by_side import side_by_side_table
 from pacsvm.render.replication.summary import summary_text
+from pacsvm.render.tables import write_table
 
-with logged(snakemake.log[0]):
-    files, output = snakemake.input, snakemake.output
-    found = read_replication(files, snakemake.params)
-    found = replace(found, own_results=read_own_results(files, snakemake.params))
+with running(snakemake) as job:
+    files, params, output = snakemake.input, snakemake.params, snakemake.output
+    found = read_replication(files, params.settings, params.configuration["datasets"])
+    found = replace(found, own_results=read_own_results(files, params.captions))
+    made_by = provenance(job, params.revision, params.configuration)
     chains = {
         study.name: Path(path).read_bytes()
         for study, path in zip(found.studies, files.chains, strict=True)
     }
-    pictures = {Path(path).name: Path(path).read_bytes() for path in files.audit_pictures}
-    write_text(output.page, replication_page(found, chains, pictures, snakemake.params.all_code))
+    pictures = {}
+    if output.get("audit_text"):
+        write_text(output.audit_text, audit_page(found.cases, found.density_errors, found.settings))
+        for stem, figure in audit_figures(found.cases, found.density_errors).items():
+            write_figure(figure, output[stem])
+            pictures[f"{stem}.png"] = Path(output[stem][0]).read_bytes()
+    write_text(output.page, replication_page(found, chains, pictures, made_by))
     write_text(output.summary, summary_text(found))
-    more = [
-        (study.name, row)
-        for study in found.studies
-        for row in (*study.rows.values(), *(own.row for own in found.own_results_on(study)))
-        if row.method not in PAPERS_METHODS
-    ]
-    write_text(output.more_methods, more_methods_csv(more))
+    write_table(side_by_side_table(found.cases, found.settings), output.side_by_side)
+    written = [*files.others, *(path for path in output if path != output.provenance)]
+    write_provenance(output.provenance, made_by, written)

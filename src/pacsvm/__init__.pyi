@@ -10,6 +10,7 @@ from .core.bounds import kl_inverse as kl_inverse
 from .data.dataset import Dataset as Dataset
 from .data.labelled import read_dataset as read_dataset
 from .paper.plugged.sampler import Sampler as Sampler
+from .pipeline.draws import read_draws as read_draws
 from .render.certificate.folder import write_results as write_results
 
 __version__: str

@@ -1,44 +1,36 @@
 # A certificate and a report for each of the user's own files.
 
+ENTRIES = {entry.folder: entry for entry in CONFIG.certificates}
+PREDICTIONS = [folder for folder, entry in ENTRIES.items() if entry.source == "predictions"]
+CLASSIFIERS = [folder for folder in ENTRIES if folder not in PREDICTIONS]
+CERTIFICATES = expand(results("certificates/{folder}/certificate.json"), folder=ENTRIES)
+
 
 rule certificates:
+    """A certificate and a report for each file under `certificates`, and a summary."""
     input:
         multiext(results("certificates/summary"), *TABLE),
-        needed([path for entry in USER_FILES.values() for path in (entry.file, entry.model)]),
-        expand(results("certificates/{folder}/report.html"), folder=USER_FILES),
-        expand(
-            results("certificates/{folder}/classifier.npz"),
-            folder=[folder for folder in USER_FILES if folder not in PREDICTIONS],
-        ),
+        CERTIFICATES,
+        expand(results("certificates/{folder}/report.html"), folder=ENTRIES),
+        expand(results("certificates/{folder}/classifier.npz"), folder=CLASSIFIERS),
 
 
 rule certify_file:
     """What `pacsvm certify --out` does. It shares no cluster job, so it fails alone."""
     input:
-        lambda wildcards: list(map(user_input, user_inputs(wildcards))),
+        lambda wildcards: list(map(ADAPTER.users_file, ENTRIES[wildcards.folder].files)),
     output:
         certificate=results("certificates/{folder}/certificate.json"),
+        page=reported("certificates/{folder}/report", [".html"], "certificate", "Your files")[0],
         classifier=results("certificates/{folder}/classifier.npz"),
-        page=shown(results("certificates/{folder}/report.html"), "certificate", "Your files"),
-    log:
-        results("logs/certify_file/{folder}.log"),
     wildcard_constraints:
-        folder=one_of(folder for folder in USER_FILES if folder not in PREDICTIONS),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        folder=one_of(CLASSIFIERS),
     resources:
-        mem_mb=megabytes(
-            500,
-            lambda wildcards: min(800, 100 * user_megabytes(wildcards))
-            + 25 * user_megabytes(wildcards),
-        ),
-        runtime=minutes(lambda wildcards: 60 + 3 * user_megabytes(wildcards)),
+        **asking(lambda wildcards: COSTS.certificate(ENTRIES[wildcards.folder].file)),
     params:
-        code=library_code("certify_file"),
-        title=lambda wildcards: USER_FILES[wildcards.folder].shown_name,
-        request=lambda wildcards: CONFIG.request(USER_FILES[wildcards.folder]),
-        content=lambda wildcards: list(map(user_hash, user_inputs(wildcards))),
+        title=lambda wildcards: ENTRIES[wildcards.folder].shown_name,
+        request=lambda wildcards: CONFIG.request(ENTRIES[wildcards.folder]),
+        paths_in_report=lambda wildcards: [CONFIG.results, *ENTRIES[wildcards.folder].files],
     script:
         "../../scripts/certify_file.py"
 
@@ -46,7 +38,7 @@ rule certify_file:
 use rule certify_file as certify_predictions with:
     output:
         certificate=results("certificates/{folder}/certificate.json"),
-        page=shown(results("certificates/{folder}/report.html"), "certificate", "Your files"),
+        page=reported("certificates/{folder}/report", [".html"], "certificate", "Your files")[0],
     wildcard_constraints:
         folder=one_of(PREDICTIONS),
 
@@ -54,19 +46,12 @@ use rule certify_file as certify_predictions with:
 rule summarise_certificates:
     """One table of them all."""
     input:
-        certificates=user_certificates,
+        certificates=lambda wildcards: CERTIFICATES or no_certificates(),
     output:
-        table_files(results("certificates/summary"), "summary", "Your files"),
-    log:
-        results("logs/summarise_certificates.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        reported("certificates/summary", TABLE, "summary", "Your files"),
     resources:
-        mem_mb=megabytes(40),
-        runtime=minutes(),
+        **SMALL,
     params:
-        code=library_code("summarise_certificates"),
-        titles=[entry.shown_name for entry in USER_FILES.values()],
+        titles=lambda wildcards: [entry.shown_name for entry in ENTRIES.values()],
     script:
         "../../scripts/summarise_certificates.py"

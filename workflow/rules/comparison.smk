@@ -1,35 +1,35 @@
 # Is each bound tight? Set it beside the peers' bounds, the published ones and the test error.
 
+COMPARISON_RESULTS = [
+    results(f"comparison/{stem}{end}")
+    for stem in ("comparison", "holdout")
+    for end in TABLE + FIGURE
+]
+SPLITS = asking(lambda wildcards: COSTS.splits(COMPARISON.file(wildcards), wildcards.batch))
+
 
 rule comparison:
+    """Our bounds beside the peers' and the published ones, on public data or your own."""
     input:
-        comparison_outputs(),
-        [fault_check("comparison")] if benches(CONFIG.comparison) else [],
-        needed([entry.file for entry in COMPARED_FILES.values()]),
+        COMPARISON_RESULTS,
+        [results("cache/checked/comparison")] if COMPARISON.bound_files else [],
+        COMPARISON.warn_of_absent,
 
 
 rule download:
+    """Fetch the published data sets that comparison.folder lacks."""
     input:
-        [published_file(name) for name in ABSENT],
+        [COMPARISON.download_of(name) for name in COMPARISON.missing],
 
 
 rule download_dataset:
     """Only for absent files, so that none is overwritten. Compute nodes may be offline."""
     output:
-        file=published_file("{name}"),
-    log:
-        results("logs/download_dataset/{name}.log"),
+        file=COMPARISON.download_of("{name}"),
     wildcard_constraints:
-        name=one_of(ABSENT),
+        name=one_of(COMPARISON.missing),
     localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=megabytes(250),
-        runtime=minutes(lambda wildcards: 60),
     params:
-        code=library_code("download_dataset"),
         seed=CONFIG.seed,
     script:
         "../../scripts/download_dataset.py"
@@ -38,24 +38,17 @@ rule download_dataset:
 rule compare_methods:
     """Our own methods and the peers, on a batch of splits of one data set."""
     input:
-        file=compared_input,
+        file=COMPARISON.input,
     output:
-        measurements=results("cache/comparison/{name}/{first}-{stop}.json"),
-        peers=results("cache/peers/{name}/{first}-{stop}.json"),
-    log:
-        results("logs/compare_methods/{name}/{first}-{stop}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        measurements=results("cache/comparison/{name}/ours/{batch}/measurements.json"),
+        peers=results("cache/comparison/{name}/ours/{batch}/peers.json"),
     resources:
-        mem_mb=megabytes(700, lambda wildcards: 25 * compared_megabytes(wildcards)),
-        runtime=minutes(
-            lambda wildcards: SPLITS_PER_JOB * (30 + 10 * compared_megabytes(wildcards) ** 2)
-        ),
+        **SPLITS,
     params:
-        **compared_params(),
-        code=library_code("compare_methods"),
-        methods=own_methods(CONFIG.comparison),
+        seed=CONFIG.seed,
+        delta=CONFIG.comparison.delta,
+        reading=COMPARISON.reading,
+        methods=COMPARISON.methods,
     script:
         "../../scripts/compare_methods.py"
 
@@ -63,24 +56,17 @@ rule compare_methods:
 rule compare_bounds:
     """Published bounds or a plug-in's, on the same splits."""
     input:
-        file=compared_input,
+        file=COMPARISON.input,
     output:
-        measurements=results("cache/bounds/comparison/{bench}/results/{name}/{first}-{stop}.json"),
-        faults=results("cache/bounds/comparison/{bench}/faults/{name}/{first}-{stop}.json"),
-    log:
-        results("logs/compare_bounds/{bench}/{name}/{first}-{stop}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        results=results("cache/comparison/{name}/{bounds}/{batch}/results.json"),
+        faults=results("cache/comparison/{name}/{bounds}/{batch}/faults.json"),
     resources:
-        mem_mb=megabytes(1100, lambda wildcards: 150 * min(compared_megabytes(wildcards), 15)),
-        runtime=minutes(
-            lambda wildcards: SPLITS_PER_JOB * (60 + 20 * compared_megabytes(wildcards))
-        ),
+        **SPLITS,
     params:
-        **compared_params(),
-        code=library_code("compare_bounds"),
-        bench=lambda wildcards: benches(CONFIG.comparison)[wildcards.bench],
+        seed=CONFIG.seed,
+        delta=CONFIG.comparison.delta,
+        reading=COMPARISON.reading,
+        bounds=lambda wildcards: COMPARISON.bound_files[wildcards.bounds],
     script:
         "../../scripts/compare_bounds.py"
 
@@ -88,26 +74,20 @@ rule compare_bounds:
 rule summarise_comparison:
     """The tables and the figures."""
     input:
-        peers=compared_peers,
-        measurements=compared_batches("comparison") + compared_benches("results"),
-        faults=compared_benches("faults"),
+        peers=COMPARISON.batches("cache/comparison/{name}/ours/{batch}/peers.json"),
+        ours=COMPARISON.batches("cache/comparison/{name}/ours/{batch}/measurements.json"),
+        others=COMPARISON.batches("cache/comparison/{name}/{bounds}/{batch}/results.json"),
+        faults=COMPARISON.batches("cache/comparison/{name}/{bounds}/{batch}/faults.json"),
     output:
-        table=table_files(results("comparison/comparison"), "comparison", "Certificates"),
-        figure=figure_files(results("comparison/comparison"), "comparison", "Certificates"),
-        holdout_table=table_files(results("comparison/holdout"), "holdout", "Certificates"),
-        holdout_figure=figure_files(results("comparison/holdout"), "holdout", "Certificates"),
-    log:
-        results("logs/summarise_comparison.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        table=reported("comparison/comparison", TABLE, "comparison", "Certificates"),
+        figure=reported("comparison/comparison", FIGURE, "comparison", "Certificates"),
+        holdout_table=reported("comparison/holdout", TABLE, "holdout", "Certificates"),
+        holdout_figure=reported("comparison/holdout", FIGURE, "holdout", "Certificates"),
     resources:
-        mem_mb=megabytes(300),
-        runtime=minutes(),
+        **SMALL,
     params:
-        code=library_code("summarise_comparison"),
         delta=CONFIG.comparison.delta,
         methods=CONFIG.comparison.methods,
-        absent=[name for name in CONFIG.comparison.datasets if name in ABSENT],
+        absent=COMPARISON.absent,
     script:
         "../../scripts/summarise_comparison.py"

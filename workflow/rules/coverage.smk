@@ -1,31 +1,27 @@
 # Is each bound valid? Count how often it falls below the exact true risk.
 
-OWN_TRIALS = ["coverage"] if own_methods(CONFIG.coverage) else []
+COVERAGE_RESULTS = [results(f"coverage/coverage{end}") for end in TABLE + FIGURE]
+if "holdout" in COVERAGE.methods:
+    COVERAGE_RESULTS += [results(f"coverage/requirements{end}") for end in TABLE + FIGURE]
 
 
 rule coverage:
+    """How often each bound falls below the true risk, and how often a false requirement passes."""
     input:
-        coverage_outputs(),
-        [fault_check("coverage")] if benches(CONFIG.coverage) else [],
+        COVERAGE_RESULTS,
+        [results("cache/checked/coverage")] if COVERAGE.bound_files else [],
 
 
 rule run_coverage_trials:
     """A batch of trials of our own methods, on every distribution."""
     output:
-        trials=results("cache/coverage/{first}-{stop}.json"),
-    log:
-        results("logs/run_coverage_trials/{first}-{stop}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        trials=results("cache/coverage/ours/{batch}/trials.json"),
     resources:
-        mem_mb=megabytes(400),
-        runtime=minutes(lambda wildcards: 4 * TRIALS_PER_JOB * len(CONFIG.coverage.deltas)),
+        **asking(COSTS.trials),
     params:
-        code=library_code("run_coverage_trials"),
         seed=CONFIG.seed,
-        deltas=list(dict.fromkeys(CONFIG.coverage.deltas)),
-        methods=own_methods(CONFIG.coverage),
+        deltas=COVERAGE.deltas,
+        methods=COVERAGE.methods,
     script:
         "../../scripts/run_coverage_trials.py"
 
@@ -33,84 +29,56 @@ rule run_coverage_trials:
 rule run_bound_trials:
     """The same trials, of published bounds or a plug-in's."""
     output:
-        trials=results("cache/bounds/coverage/{bench}/results/{first}-{stop}.json"),
-        faults=results("cache/bounds/coverage/{bench}/faults/{first}-{stop}.json"),
-    log:
-        results("logs/run_bound_trials/{bench}/{first}-{stop}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        results=results("cache/coverage/{bounds}/{batch}/results.json"),
+        faults=results("cache/coverage/{bounds}/{batch}/faults.json"),
     resources:
-        mem_mb=megabytes(500),
-        runtime=minutes(lambda wildcards: 4 * TRIALS_PER_JOB * len(CONFIG.coverage.deltas)),
+        **asking(COSTS.trials),
     params:
-        code=library_code("run_bound_trials"),
         seed=CONFIG.seed,
-        deltas=list(dict.fromkeys(CONFIG.coverage.deltas)),
-        bench=lambda wildcards: benches(CONFIG.coverage)[wildcards.bench],
+        deltas=COVERAGE.deltas,
+        bounds=lambda wildcards: COVERAGE.bound_files[wildcards.bounds],
     script:
         "../../scripts/run_bound_trials.py"
-
-
-rule run_pass_trials:
-    """A batch of trials of requirements."""
-    output:
-        trials=results("cache/passes/{first}-{stop}.json"),
-    log:
-        results("logs/run_pass_trials/{first}-{stop}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=megabytes(400),
-        runtime=minutes(lambda wildcards: 3 * TRIALS_PER_JOB * len(CONFIG.coverage.deltas)),
-    params:
-        code=library_code("run_pass_trials"),
-        seed=CONFIG.seed,
-        deltas=list(dict.fromkeys(CONFIG.coverage.deltas)),
-    script:
-        "../../scripts/run_pass_trials.py"
 
 
 rule summarise_coverage:
     """The table and the figure of the bounds."""
     input:
-        trials=batches(OWN_TRIALS, CONFIG.coverage.trials, TRIALS_PER_JOB)
-        + coverage_benches("results"),
-        faults=coverage_benches("faults"),
+        ours=COVERAGE.batches("cache/coverage/ours/{batch}/trials.json") if COVERAGE.methods else [],
+        others=COVERAGE.batches("cache/coverage/{bounds}/{batch}/results.json"),
+        faults=COVERAGE.batches("cache/coverage/{bounds}/{batch}/faults.json"),
     output:
-        table=table_files(results("coverage/coverage"), "coverage", "Certificates"),
-        figure=figure_files(results("coverage/coverage"), "coverage", "Certificates"),
-    log:
-        results("logs/summarise_coverage.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        table=reported("coverage/coverage", TABLE, "coverage", "Certificates"),
+        figure=reported("coverage/coverage", FIGURE, "coverage", "Certificates"),
     resources:
-        mem_mb=megabytes(150, lambda wildcards: 0.2 * CONFIG.coverage.trials),
-        runtime=minutes(),
-    params:
-        code=library_code("summarise_coverage"),
+        **asking(COSTS.summary_of_trials),
     script:
         "../../scripts/summarise_coverage.py"
 
 
-rule summarise_passes:
-    """Those of the requirements."""
-    input:
-        trials=batches(["passes"], CONFIG.coverage.trials, TRIALS_PER_JOB),
+rule run_pass_trials:
+    """A batch of trials of requirements."""
     output:
-        table=table_files(results("coverage/requirements"), "coverage", "Certificates"),
-        figure=figure_files(results("coverage/requirements"), "coverage", "Certificates"),
-    log:
-        results("logs/summarise_passes.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        trials=results("cache/passes/{batch}/trials.json"),
     resources:
-        mem_mb=megabytes(150, lambda wildcards: 0.2 * CONFIG.coverage.trials),
-        runtime=minutes(),
+        **asking(COSTS.trials),
     params:
-        code=library_code("summarise_passes"),
+        seed=CONFIG.seed,
+        deltas=COVERAGE.deltas,
     script:
-        "../../scripts/summarise_passes.py"
+        "../../scripts/run_pass_trials.py"
+
+
+if "holdout" in COVERAGE.methods:
+
+    rule summarise_passes:
+        """The table and the figure of the requirements."""
+        input:
+            trials=COVERAGE.batches("cache/passes/{batch}/trials.json"),
+        output:
+            table=reported("coverage/requirements", TABLE, "coverage", "Certificates"),
+            figure=reported("coverage/requirements", FIGURE, "coverage", "Certificates"),
+        resources:
+            **asking(COSTS.summary_of_trials),
+        script:
+            "../../scripts/summarise_passes.py"

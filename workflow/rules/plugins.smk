@@ -1,20 +1,54 @@
-# The configuration's plug-ins, by the names of their bounds and samplers.
+# A plug-in's sampler, and plug-ins' faults. Their jobs note a fault and end well, so that it costs
+# no other result.
 
-from pacsvm.pipeline.plugins import is_module_name, load_plugins
-
-try:
-    PLUGINS = load_plugins(
-        [entry if is_module_name(entry) else str(on_disk(entry)) for entry in CONFIG.plugins]
-    )
-    CONFIG.check_methods(PLUGINS.bounds)
-except ValueError as error:
-    raise WorkflowError(str(error)) from None
-
-if UNLISTED := set(PLUGINS.bounds) - {*CONFIG.comparison.methods, *CONFIG.coverage.methods}:
-    logger.warning(
-        f"Not run, until it is among comparison.methods or coverage.methods: {sorted(UNLISTED)}"
-    )
+FINAL_RESULTS = {
+    "paper": [results("paper/index.html")],
+    "comparison": COMPARISON_RESULTS,
+    "coverage": COVERAGE_RESULTS,
+}
+FAULTS = {
+    "paper": lambda wildcards: PAPER.of_each("cache/samplers/{dataset}/{sampler}/faults.json"),
+    "comparison": COMPARISON.batches("cache/comparison/{name}/{bounds}/{batch}/faults.json"),
+    "coverage": COVERAGE.batches("cache/coverage/{bounds}/{batch}/faults.json"),
+}
 
 
-def fault_check(study):
-    return results(f"cache/{study}/checked")
+rule run_own_sampler:
+    """In no group, since a job that dies takes its group's results with it."""
+    input:
+        model=results("cache/paper/{dataset}/model.npz"),
+    output:
+        rows=results("cache/samplers/{dataset}/{sampler}/rows.json"),
+        mixing=results("cache/samplers/{dataset}/{sampler}/mixing.json"),
+        faults=results("cache/samplers/{dataset}/{sampler}/faults.json"),
+        draws=results("cache/samplers/{dataset}/{sampler}/draws.npy"),
+        figure=reported("paper/samplers/{dataset}/{sampler}", FIGURE, "own_sampler", "Paper"),
+    wildcard_constraints:
+        dataset=one_of(PAPER.datasets),
+        sampler=one_of(PAPER.own_samplers),
+    resources:
+        **asking(COSTS.own_sampler),
+    params:
+        sampler=PAPER.own_sampler,
+        seed=CONFIG.seed,
+        draws=CONFIG.draws,
+        runs=CONFIG.runs,
+        delta=CONFIG.delta,
+        limit=CONFIG.limit("F"),
+    script:
+        "../../scripts/run_own_sampler.py"
+
+
+rule report_faults:
+    """Fail, once a study's other results are written."""
+    input:
+        faults=lambda wildcards: FAULTS[wildcards.study](wildcards),
+        results=lambda wildcards: FINAL_RESULTS[wildcards.study],
+    output:
+        done=results("cache/checked/{study}"),
+    wildcard_constraints:
+        study=one_of(FAULTS),
+    retries: 0
+    localrule: True
+    script:
+        "../../scripts/report_faults.py"

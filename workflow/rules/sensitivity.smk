@@ -1,35 +1,30 @@
 # Which of the paper's claims survive other settings, and real data?
 
+VARIED = list(dict.fromkeys(CONFIG.sensitivity.datasets))
+
 
 rule sensitivity:
+    """The paper's claims under other settings, and on real data."""
     input:
-        needed([CONFIG.datasets[name].file for name in CONFIG.sensitivity.datasets]),
         results("sensitivity/bounds.csv"),
         results("sensitivity/claims.md"),
-        expand(results("sensitivity/{name}.{kind}"), name=["settings", "size"], kind=["png", "pdf"]),
+        multiext(results("sensitivity/settings"), *FIGURE),
+        multiext(results("sensitivity/size"), *FIGURE),
 
 
 rule vary_setting:
     """One value of one setting, on each data set."""
     input:
-        examples=expand(f"{CACHE}/examples.npz", dataset=VARIED_DATASETS),
+        examples=PAPER.of_each("cache/paper/{dataset}/examples.npz", VARIED),
     output:
         findings=results("cache/sensitivity/settings/{setting}/{value}.json"),
-    log:
-        results("logs/vary_setting/{setting}/{value}.log"),
     group:
         "variations"
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=megabytes(650),
-        runtime=minutes(varied_seconds),
+        **asking(COSTS.case),
     params:
-        code=library_code("vary_setting"),
-        case=varied_case,
-        settings=varied_settings,
-        mus={name: CONFIG.datasets[name].mu for name in VARIED_DATASETS},
+        settings=PAPER.case_settings,
+        mus={name: CONFIG.datasets[name].mu for name in VARIED},
     script:
         "../../scripts/vary_setting.py"
 
@@ -38,19 +33,12 @@ rule vary_size:
     """Real data, with test rows."""
     output:
         findings=results("cache/sensitivity/sizes/{size}.json"),
-    log:
-        results("logs/vary_size/{size}.log"),
     group:
         "variations"
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=megabytes(650),
-        runtime=minutes(lambda wildcards: 20 + 1e-3 * SENSITIVITY["draws"] * SENSITIVITY["runs"]),
+        **asking(COSTS.case),
     params:
-        code=library_code("vary_size"),
-        settings=SENSITIVITY,
+        settings=PAPER.case_settings,
     script:
         "../../scripts/vary_size.py"
 
@@ -58,23 +46,16 @@ rule vary_size:
 rule summarise_sensitivity:
     """The table, the claims and the figures."""
     input:
-        findings=varied_files(),
-        printed=PRINTED_FILE,
+        findings=PAPER.case_files(),
+        printed=PRINTED_TABLES,
     output:
-        table=shown(results("sensitivity/bounds.csv"), "sensitivity", "Sensitivity"),
-        claims=shown(results("sensitivity/claims.md"), "claims", "Sensitivity"),
-        settings=figure_files(results("sensitivity/settings"), "settings", "Sensitivity"),
-        sizes=figure_files(results("sensitivity/size"), "size", "Sensitivity"),
-    log:
-        results("logs/summarise_sensitivity.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        table=reported("sensitivity/bounds", [".csv"], "sensitivity", "Sensitivity")[0],
+        claims=reported("sensitivity/claims", [".md"], "claims", "Sensitivity")[0],
+        settings=reported("sensitivity/settings", FIGURE, "settings", "Sensitivity"),
+        sizes=reported("sensitivity/size", FIGURE, "size", "Sensitivity"),
     resources:
-        mem_mb=megabytes(300),
-        runtime=minutes(lambda wildcards: 10),
+        **SMALL,
     params:
-        code=library_code("summarise_sensitivity"),
-        settings=SENSITIVITY,
+        settings=PAPER.case_settings,
     script:
         "../../scripts/summarise_sensitivity.py"

@@ -1,27 +1,20 @@
-# The paper's tables and figures, for its data sets and any other.
+# Stage 6: the tables and figures. A {stem} is table3, say, or datasets/NAME/bounds.
 
 
 rule tabulate_support_vectors:
     """Tables I and II."""
     input:
-        model=behind_stem("support_vectors", MODEL),
+        model=PAPER.of_its_dataset("cache/paper/{dataset}/model.npz"),
     output:
-        table_files(results("paper/{stem}"), "support_vectors", "Paper"),
-    log:
-        results("logs/tabulate_support_vectors/{stem}.log"),
+        reported("paper/{stem}", TABLE, "support_vectors", "Paper"),
     wildcard_constraints:
-        stem=one_of(stems("support_vectors")),
+        stem=one_of(PAPER.stems("support_vectors")),
     group:
         "tables"
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=megabytes(200),
-        runtime=minutes(),
+        **asking(COSTS.reading_draws),
     params:
-        code=library_code("tabulate_support_vectors"),
-        title=title("support_vectors"),
+        title=PAPER.title,
     script:
         "../../scripts/tabulate_support_vectors.py"
 
@@ -29,98 +22,57 @@ rule tabulate_support_vectors:
 rule tabulate_bounds:
     """Tables III and IV."""
     input:
-        model=behind_stem("bounds", MODEL),
-        rows=behind_stem("bounds", ROWS),
+        model=PAPER.of_its_dataset("cache/paper/{dataset}/model.npz"),
+        rows=PAPER.of_its_dataset("cache/paper/{dataset}/rows.json"),
     output:
-        table_files(results("paper/{stem}"), "bounds", "Paper"),
-    log:
-        results("logs/tabulate_bounds/{stem}.log"),
+        reported("paper/{stem}", TABLE, "bounds", "Paper"),
     wildcard_constraints:
-        stem=one_of(stems("bounds")),
+        stem=one_of(PAPER.stems("bounds")),
     group:
         "tables"
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=megabytes(100),
-        runtime=minutes(),
+        **asking(COSTS.reading_draws),
     params:
-        code=library_code("tabulate_bounds"),
-        title=title("bounds"),
+        title=PAPER.title,
         settings=CONFIG.model_dump(include={"draws", "runs", "delta"}),
     script:
         "../../scripts/tabulate_bounds.py"
 
 
-rule tabulate_diagnostics:
-    """The mixing of every chain method."""
-    input:
-        mixing=expand(MIXING, dataset=CONFIG.selected) + own_sampler_files(OWN_MIXING),
-    output:
-        table_files(results("paper/diagnostics"), "diagnostics", "Paper"),
-    log:
-        results("logs/tabulate_diagnostics.log"),
-    group:
-        "tables"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=megabytes(50),
-        runtime=minutes(),
-    params:
-        code=library_code("tabulate_diagnostics"),
-        settings=CONFIG.model_dump(include={"draws", "runs"}),
-    script:
-        "../../scripts/tabulate_diagnostics.py"
-
-
 rule plot_chain:
     """Figures I and II, from the first run of method D."""
     input:
-        model=behind_stem("chain", MODEL),
-        draws=lambda wildcards: batch_files(DRAWS, stems("chain")[wildcards.stem], "D")[:1],
-        mixing=behind_stem("chain", MIXING),
+        model=PAPER.of_its_dataset("cache/paper/{dataset}/model.npz"),
+        draws=PAPER.batches("cache/paper/{dataset}/{method}/{batch}/draws.npy", "D", most=1),
+        mixing=PAPER.of_its_dataset("cache/paper/{dataset}/mixing.json"),
     output:
-        figure_files(results("paper/{stem}"), "chain", "Paper"),
-    log:
-        results("logs/plot_chain/{stem}.log"),
+        reported("paper/{stem}", FIGURE, "chain", "Paper"),
     wildcard_constraints:
-        stem=one_of(stems("chain")),
+        stem=one_of(PAPER.stems("chain")),
     group:
         "tables"
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=megabytes(150, lambda wildcards: 4e-4 * CONFIG.draws),
-        runtime=minutes(),
-    params:
-        code=library_code("plot_chain"),
+        **asking(COSTS.reading_draws),
     script:
         "../../scripts/plot_chain.py"
 
 
-rule remove_stale_results:
-    """What is not selected stays only if the settings and its data are the same."""
+rule tabulate_methods:
+    """The tables that span all data sets."""
     input:
-        diagnostics=results("paper/diagnostics.csv"),
+        rows=PAPER.of_each("cache/paper/{dataset}/rows.json"),
+        mixings=PAPER.of_each("cache/paper/{dataset}/mixing.json"),
+        own_rows=PAPER.of_each("cache/samplers/{dataset}/{sampler}/rows.json"),
+        own_mixings=PAPER.of_each("cache/samplers/{dataset}/{sampler}/mixing.json"),
     output:
-        done=TIDIED,
-    log:
-        results("logs/remove_stale_results.log"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
+        diagnostics=reported("paper/diagnostics", TABLE, "diagnostics", "Paper"),
+        more_methods=reported("paper/more_methods", [".csv"], "more_methods", "Paper")[0],
+        runs=results("paper/runs.csv"),
+    group:
+        "page"
     resources:
-        mem_mb=megabytes(40),
-        runtime=minutes(),
+        **SMALL,
     params:
-        code=library_code("remove_stale_results"),
-        settings=CONFIG.settings | CONFIG.max_support_vectors.model_dump(),
-        written=result_bases(is_written=True),
-        others=result_bases(is_written=False),
+        settings=CONFIG.model_dump(include={"draws", "runs"}),
     script:
-        "../../scripts/remove_stale_results.py"
+        "../../scripts/tabulate_methods.py"

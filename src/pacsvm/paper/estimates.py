@@ -1,6 +1,6 @@
 """KL, Q_S and Q_D: from a method's runs to its row of Table III or IV."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -41,6 +41,7 @@ class TableRow:
     rhat: float | None = None
     normal_gaps: Sequence[float] = ()
     normal_gaps_var: Sequence[float] = ()
+    each_run: Sequence[Mapping[str, float]] = ()  # the fields of each run's RunBounds
 
     @property
     def is_unmixed(self) -> bool:
@@ -57,7 +58,8 @@ def row_of_runs(method: str, runs: Sequence[Run], draws: int, rows: int, delta: 
     means = {name: np.mean(values, axis=0).tolist() for name, values in columns.items()}
     del columns["qs"]  # the tables give it no variance
     variances = {f"{name}_var": np.var(v, axis=0, ddof=1).tolist() for name, v in columns.items()}
-    return TableRow(method, runs=len(runs), draws=draws, **means, **variances)
+    each_run = list(map(vars, found))
+    return TableRow(method, runs=len(runs), draws=draws, each_run=each_run, **means, **variances)
 
 
 def with_mixing(row: TableRow, mixing: Mixing) -> TableRow:

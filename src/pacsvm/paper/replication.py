@@ -18,8 +18,6 @@ class Study:
     name: str
     model: PaperSvm
     rows: Mapping[str, TableRow]
-    definition: Mapping[str, Any]  # its entry in the configuration
-    file_hash: str | None
     case: PrintedCase | None  # only for the paper's two
 
 
@@ -30,25 +28,32 @@ class OwnResult:
     row: TableRow
     mixing: Mixing
     caption: str
-    plugin: str
-    plugin_hash: str
     chain: bytes  # its figure, as PNG
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """provenance.json, but for the hashes of the outputs."""
+
+    version: str
+    commit: str | None
+    edited: bool | None  # whether a tracked file differed from the commit
+    code: str  # a hash of the scripts and modules behind the tables and figures
+    packages: Mapping[str, str]
+    platform: str
+    config: Mapping[str, Any]
+    inputs: Mapping[str, str | None]  # the hashes of the user's data and plug-ins
 
 
 @dataclass(frozen=True, eq=False)
 class Replication:
     studies: Sequence[Study]
     settings: Mapping[str, Any]
-    limits: Mapping[str, int]  # max_support_vectors
     density_errors: Sequence[DensityError]
     own_results: Sequence[OwnResult] = ()
 
     def own_results_on(self, study: Study) -> list[OwnResult]:
         return [own for own in self.own_results if own.mixing.dataset == study.name]
-
-    @property
-    def plugins(self) -> dict[str, str]:
-        return {own.plugin: own.plugin_hash for own in self.own_results}
 
     @property
     def cases(self) -> list[PrintedCase]:

@@ -143,6 +143,10 @@ class CertificateEntry(NamedFile, Request):
     class_weight: Literal["balanced"] | None = None
     delta: Delta | None = None  # type: ignore[assignment]  # by default the configuration's
 
+    @property
+    def files(self) -> list[str]:
+        return [self.file, self.model] if self.model else [self.file]
+
 
 class ComparedFile(NamedFile, StudiedRows):
     pass

@@ -10,10 +10,10 @@ import yaml
 from pacsvm.pipeline.config import Config, parse_config
 
 
-class _TextLoader(yaml.SafeLoader):
+class _TextLoader(yaml.SafeLoader):  # type: ignore[misc]
     """Leaves all but null as text. The configuration's own types then convert it."""
 
-    yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
+    yaml_implicit_resolvers: ClassVar = {
         start: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
         for start, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
@@ -21,7 +21,8 @@ class _TextLoader(yaml.SafeLoader):
 
 def load_config(defaults: str | Path, given: Mapping[str, Any], files: Iterable[Any]) -> Config:
     """Snakemake merged ``given`` from the ``files`` and the command line."""
-    guessed, spelt = {}, {}
+    guessed: Any = {}
+    spelt: Any = {}
     for file in files:
         with suppress(yaml.YAMLError):  # JSON with tabs is no YAML, and guesses nothing
             text = Path(file).read_bytes()

@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from pacsvm.core.atomic import check_writable
 
-RESULTS_NOTICE = "Results folder: "  # the workflow logs this, and `make` reads it
 _SLURM_PROFILE = "workflow/profiles/slurm"
 
 

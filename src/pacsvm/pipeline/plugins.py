@@ -4,8 +4,7 @@ import hashlib
 import importlib.util
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,8 +12,8 @@ from typing import Any
 from pacsvm.core.faults import check_call, described
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.plugged.sampler import Sampler
-from pacsvm.pipeline.fingerprints import content_hash, neighbours
 from pacsvm.pipeline.folders import as_folder, shared_folder
+from pacsvm.pipeline.stamps import content_hash
 from pacsvm.studies.theorem_status import OUR_NAMES
 
 LONGEST_NAME = 60
@@ -24,16 +23,9 @@ LONGEST_NAME = 60
 class Plugin:
     entry: str  # as the configuration has it
     file: Path
+    content: str  # that file's hash
     bounds: Mapping[str, Any]
     samplers: Mapping[str, Sampler]
-    helpers: frozenset[Path] = frozenset()  # beside it, and imported when it was loaded
-
-    @cached_property
-    def content(self) -> str:
-        """A hash of the file, and of the modules beside it that it imports."""
-        helpers = {file.resolve() for file in self.helpers | neighbours(self.file)}
-        hashes = [content_hash(file) for file in (self.file, *sorted(helpers))]
-        return hashlib.sha256(ascii(hashes).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +52,12 @@ def _load_apart(entry: str) -> Plugin:
         plugin = load_plugin(entry)
     finally:
         sys.path[:] = path
-    folder, helpers = plugin.file.resolve().parent, set()
+    folder = plugin.file.resolve().parent
     for name in set(sys.modules) - known:
         file, top = getattr(sys.modules[name], "__file__", None), folder / name.partition(".")[0]
         if file and Path(file).resolve().with_suffix("").is_relative_to(top):
-            helpers.add(Path(file))
             del sys.modules[name]
-    return replace(plugin, helpers=frozenset(helpers))
+    return plugin
 
 
 def is_module_name(entry: str) -> bool:
@@ -81,8 +72,9 @@ def load_plugin(entry: str) -> Plugin:
     try:
         module = importlib.import_module(entry) if is_module else _run(Path(entry))
     except (Exception, SystemExit) as error:
-        file = _origin(entry) if is_module else entry
-        raise ValueError(f"the plug-in does not import: {described(error, file)}") from None
+        origin = _origin(entry) if is_module else entry
+        raise ValueError(f"the plug-in does not import: {described(error, origin)}") from None
+    file = Path(module.__file__ or entry)
     bounds, samplers = (_table(module, name, entry) for name in ("BOUNDS", "SAMPLERS"))
     if not bounds and not samplers:
         raise ValueError(f"the plug-in {entry} defines neither BOUNDS nor SAMPLERS")
@@ -94,7 +86,7 @@ def load_plugin(entry: str) -> Plugin:
     for name, sampler in samplers.items():
         if not isinstance(sampler, Sampler):
             raise ValueError(f"the sampler {name!r} of {entry} should be a pacsvm.Sampler")
-    return Plugin(entry, Path(module.__file__ or entry), bounds, samplers)
+    return Plugin(entry, file, content_hash(file) or "", bounds, samplers)
 
 
 def _check_names(kind: str, names: Sequence[tuple[str, Plugin]], ours: Iterable[str]) -> None:

@@ -18,7 +18,18 @@ _PRINTED: dict[str, Any] = {"marker": "o", "color": "black", "mfc": "none", "ms"
 
 
 @our_style()
-def printed_figure(cases: Sequence[PrintedCase]) -> Figure:
+def audit_figures(
+    cases: Sequence[PrintedCase], errors: Sequence[DensityError]
+) -> dict[str, Figure]:
+    """By the stems of their files."""
+    return {
+        "audit": _printed_figure(cases),
+        "audit_drift": _drift_figure(cases),
+        "audit_kde_error": _density_error_figure(errors),
+    }
+
+
+def _printed_figure(cases: Sequence[PrintedCase]) -> Figure:
     figure = new_figure(6.0)
     axes = figure.subplots(3, len(cases), sharex="col", squeeze=False, height_ratios=[1, 1.2, 1])
     for (kl_axes, bound_axes, gap_axes), case in zip(axes.T, cases, strict=True):
@@ -78,8 +89,7 @@ def _label_methods(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> N
     axes.set(xlabel="\n".join(["method", *remarks.values()]), xlim=(-0.5, len(rows) - 0.5))
 
 
-@our_style()
-def drift_figure(cases: Sequence[PrintedCase]) -> Figure:
+def _drift_figure(cases: Sequence[PrintedCase]) -> Figure:
     figure = new_figure(2.6, width=4.6)
     axes = figure.subplots()
     for number, (case, colour) in enumerate(zip(cases, (BLUE, ORANGE), strict=True), 1):
@@ -95,8 +105,7 @@ def drift_figure(cases: Sequence[PrintedCase]) -> Figure:
     return figure
 
 
-@our_style()
-def density_error_figure(errors: Sequence[DensityError]) -> Figure:
+def _density_error_figure(errors: Sequence[DensityError]) -> Figure:
     figure = new_figure(2.6, width=4.6)
     axes = figure.subplots()
     dimensions, means = [error.dimension for error in errors], [error.mean for error in errors]

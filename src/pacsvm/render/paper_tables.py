@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 
 from pacsvm.core.bounds import round_up
+from pacsvm.paper.algorithm2 import RunBounds
 from pacsvm.paper.diagnostics import UNMIXED_RULE, Mixing
 from pacsvm.paper.estimates import LATER_COLUMNS, TABLE_COLUMNS, TableRow
 from pacsvm.paper.methods import PAPERS_METHODS, SAMPLED_METHODS
@@ -109,6 +110,17 @@ def more_methods_csv(rows: Sequence[tuple[str, TableRow]]) -> str:
     columns = _columns([row for _, row in rows])
     records = [[name, *(stable(c, getattr(row, c)) for c in columns)] for name, row in rows]
     return csv_text([["dataset", *columns], *records])
+
+
+def runs_csv(rows: Sequence[tuple[str, TableRow]]) -> str:
+    """The runs behind each row, with its data set."""
+    columns = [field.name for field in fields(RunBounds)]
+    records = [
+        [name, row.method, number, *(stable(column, run[column]) for column in columns)]
+        for name, row in rows
+        for number, run in enumerate(row.each_run, 1)
+    ]
+    return csv_text([["dataset", "method", "run", *columns], *records])
 
 
 def _columns(rows: Sequence[TableRow]) -> list[str]:

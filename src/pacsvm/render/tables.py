@@ -24,13 +24,14 @@ class Table:
     header: Sequence[str]
     cells: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
-    label: str = ""  # LaTeX's; by default it comes from the file's name
+    label: str = ""
 
 
-def write_table(table: Table, paths: Iterable[PathLike]) -> None:
+def write_table(table: Table, paths: Iterable[PathLike], label: str = "") -> None:
+    """LaTeX's label is `tab:` and ``label``, or else the file's stem."""
     writers = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
     for path in paths:
-        labelled = replace(table, label=table.label or Path(path).stem)
+        labelled = replace(table, label=label or Path(path).stem)
         write_text(path, writers[Path(path).suffix](labelled))
 
 
@@ -114,7 +115,7 @@ def _latex_label(name: str) -> str:
     >>> _latex_label("bounds:my 50%")
     'tab:bounds:my-20-50-25-'
     """
-    return "tab:" + re.sub(r"[^A-Za-z0-9_.:]", lambda match: f"-{ord(match[0]):x}-", name)
+    return "tab:" + re.sub(r"[^A-Za-z0-9_.:/]", lambda match: f"-{ord(match[0]):x}-", name)
 
 
 def as_latex(table: Table) -> str:

@@ -1,4 +1,4 @@
-"""From a user's sampler to its row, its diagnostics and the trace of its first run."""
+"""From a user's sampler to its row, its diagnostics and its draws."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from pacsvm.paper.svm import PaperSvm
 class Sampled:
     row: TableRow
     mixing: Mixing
-    trace: Floats | None = None
+    draws: Sequence[Floats] = ()  # of each run, as far as they are stored
 
 
 def not_sampled(dataset: str, name: str, reason: str) -> Sampled:
@@ -63,4 +63,4 @@ def sample(
             f"the KL is unreliable, as the importance sample is poor ({poorest.effective:.0f} "
             f"effective draws of {count:,})"
         )
-    return Sampled(replace(row, note="; ".join(filter(None, notes))), mixing, traces[0])
+    return Sampled(replace(row, note="; ".join(filter(None, notes))), mixing, traces)

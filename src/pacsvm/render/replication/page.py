@@ -8,11 +8,11 @@ from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 
 from pacsvm.paper.claims.outcomes import STATEMENTS, by_outcome
-from pacsvm.paper.replication import Replication
+from pacsvm.paper.replication import Provenance, Replication
 from pacsvm.render import judgements, paper_tables
 from pacsvm.render.audit_page import audit_text
 from pacsvm.render.replication import side_by_side
-from pacsvm.render.replication.citation import citation
+from pacsvm.render.replication.citation import repetition
 from pacsvm.render.replication.verdict import cautions, constant_note, verdict
 
 
@@ -20,7 +20,7 @@ def replication_page(
     replication: Replication,
     chains: Mapping[str, bytes],
     audit_pictures: Mapping[str, bytes],
-    code_hash: str,
+    provenance: Provenance,
 ) -> str:
     """The pictures are PNG files: the chains' by data set, and the audit's by file name."""
     settings, cases, audit = replication.settings, replication.cases, ""
@@ -47,8 +47,8 @@ def replication_page(
         side_by_side=side_by_side,
         chains={name: _address(picture) for name, picture in chains.items()},
         audit=audit,
-        citation=citation(replication),
-        code_hash=code_hash,
+        repetition=repetition(replication, provenance),
+        provenance=provenance,
         judgements=judgements,
         tables=paper_tables,
     )

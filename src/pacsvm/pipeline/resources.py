@@ -1,0 +1,132 @@
+"""The memory and time that a job asks of a cluster. The constants come from the jobs' logs."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pacsvm.paper.runs import HELD_WEIGHTS
+from pacsvm.pipeline.adapter import Adapter
+from pacsvm.pipeline.batches import run_numbers
+from pacsvm.pipeline.paper_plan import PaperPlan, file_megabytes
+
+OWN_MEGABYTES = 400  # a job on a cluster also holds two Snakemake processes, measured at 330
+LONGEST_MINUTES = 24 * 60  # partitions refuse a job that asks for much more
+
+Cost = tuple[float, float]  # peak megabytes and CPU seconds
+
+
+def asking(cost: Callable[[Any], Cost]) -> dict[str, Any]:
+    """Half as much memory again, and a minute more than four times the time; more on each retry."""
+
+    def mem_mb(wildcards: Any, attempt: int) -> int:
+        return math.ceil(attempt * (OWN_MEGABYTES + 1.5 * cost(wildcards)[0]))
+
+    def runtime(wildcards: Any, attempt: int) -> int:
+        return attempt * min(math.ceil(1 + 4 * cost(wildcards)[1] / 60), LONGEST_MINUTES)
+
+    return {"mem_mb": mem_mb, "runtime": runtime}
+
+
+SMALL = asking(lambda wildcards: (300, 10))
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Before the SVM is fitted, every row counts as a support vector."""
+
+    adapter: Adapter
+    paper: PaperPlan
+
+    def _weights(self, dataset: str, method: str) -> float:
+        return min(self.paper.rows(dataset), self.adapter.config.limit(method))
+
+    def _run(self, dataset: str, method: str = "D") -> Cost:
+        """Of the draws that one run holds at once, and of scoring them on the training rows."""
+        draws, rows = self.adapter.config.draws, self.paper.rows(dataset)
+        weights = self._weights(dataset, method)
+        held = weights if method == "E" else min(weights, HELD_WEIGHTS)
+        return 8e-6 * draws * held, draws * (
+            6e-6 + 1e-7 * weights + rows * (5e-8 + 5e-10 * weights)
+        )
+
+    def _gram(self, dataset: str) -> float:
+        return 8e-6 * self.paper.rows(dataset) * self._weights(dataset, "B")
+
+    def _density(self, dataset: str) -> Cost:
+        """Of one run. Three or four weights go through the lattice, and others pair by pair."""
+        draws = self.adapter.config.draws
+        memory = 200 + min(400, 1e-3 * draws) + 15 * self._run(dataset, "E")[0]
+        if self.paper.rows(dataset) in (3, 4):
+            return memory, (4e-6 if self.paper.rows(dataset) == 3 else 1.5e-5) * draws * max(
+                1, draws / 1e6
+            ) ** 0.6
+        return memory, 4e-10 * draws**2
+
+    def data(self, wildcards: Any) -> Cost:
+        rows = self.paper.rows(wildcards.dataset)
+        return 220 + 1e-3 * rows, 1e-5 * rows
+
+    def svm(self, wildcards: Any) -> Cost:
+        rows = self.paper.rows(wildcards.dataset)
+        memory = 160 + min(200, 0.1 * rows) + 1e-3 * rows + self._gram(wildcards.dataset)
+        return memory, min(3600, 10 + 1e-7 * rows**2)
+
+    def sampling(self, wildcards: Any) -> Cost:
+        memory, seconds = self._run(wildcards.dataset, wildcards.method)
+        runs = len(run_numbers(wildcards.batch))
+        return 150 + 8 * memory + 3 * self._gram(wildcards.dataset), runs * seconds
+
+    def density(self, wildcards: Any) -> Cost:
+        (memory, seconds), runs = (
+            self._density(wildcards.dataset),
+            len(run_numbers(wildcards.batch)),
+        )
+        return memory + runs * self._run(wildcards.dataset, "E")[0], runs * seconds
+
+    def reading_draws(self, wildcards: Any) -> Cost:
+        """For a job that reads the model, and the draws a batch at a time."""
+        dataset = self.paper.dataset(wildcards)
+        run = self._run(dataset)[0]
+        memory = 150 + self._gram(dataset) + (self.paper.runs_per_job + 4) * run
+        return memory + 2e-4 * self.adapter.config.draws, 0.1 * self.adapter.config.runs * run
+
+    def side_experiments(self, wildcards: Any) -> Cost:
+        costs = [(self._density(name), self._run(name)) for name in self.paper.audited]
+        memory = max(density[0] + 12 * run[0] for density, run in costs)
+        return 50 + memory, 5 + 4 * sum(density[1] + run[1] for density, run in costs)
+
+    def page(self, wildcards: Any) -> Cost:
+        datasets = self.paper.datasets
+        return 200 + sum(5 + self._gram(name) for name in datasets), 5 + len(datasets)
+
+    def own_sampler(self, wildcards: Any) -> Cost:
+        config, (memory, seconds) = self.adapter.config, self._run(wildcards.dataset)
+        whole_run = 8e-6 * config.draws * self._weights(wildcards.dataset, "B")
+        return 350 + (config.runs + 20) * memory + 3 * whole_run, 20 + 10 * config.runs * seconds
+
+    def case(self, wildcards: Any) -> Cost:
+        settings, names = (
+            self.paper.case_settings(wildcards),
+            self.adapter.config.sensitivity.datasets,
+        )
+        per_draw = sum(3e-5 + 2e-10 * min(self.paper.rows(name), 4500) ** 2 for name in names)
+        if wildcards.get("size"):
+            per_draw = 1e-3
+        return 650, 20 + settings["draws"] * settings["runs"] * per_draw
+
+    def trials(self, wildcards: Any) -> Cost:
+        deltas = len(self.adapter.config.coverage.deltas)
+        return 500, 4 * len(run_numbers(wildcards.batch)) * deltas
+
+    def summary_of_trials(self, wildcards: Any) -> Cost:
+        return 150 + 0.2 * self.adapter.config.coverage.trials, 10
+
+    def splits(self, file: str | None, batch: str) -> Cost:
+        size = file_megabytes(self.adapter.on_disk(file)) if file else 0
+        memory = max(700 + 25 * size, 1100 + 150 * min(size, 15))
+        return memory, len(run_numbers(batch)) * (60 + 20 * size + 10 * size**2)
+
+    def certificate(self, file: str) -> Cost:
+        size = file_megabytes(self.adapter.on_disk(file))
+        return 500 + min(800, 100 * size) + 25 * size, 60 + 3 * size

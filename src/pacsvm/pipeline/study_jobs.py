@@ -1,0 +1,42 @@
+"""What the scripts of the comparison and the coverage study share."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pacsvm.core.faults import Fault
+from pacsvm.core.seeds import stream
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.labelled import read_dataset
+from pacsvm.pipeline.batches import indices
+from pacsvm.pipeline.cache import write_records
+from pacsvm.pipeline.jobs import Job
+from pacsvm.pipeline.plugins import load_plugin
+from pacsvm.studies.bound_file import BoundFile
+from pacsvm.studies.sources import built_in
+from pacsvm.studies.splits import Split
+
+
+def bound_file(described: Mapping[str, Any]) -> BoundFile:
+    if "module" in described:
+        return BoundFile.built_in(described["module"])
+    plugin = load_plugin(described["plugin"])
+    return BoundFile(plugin.file, plugin.bounds)
+
+
+def write_outcomes(job: Job, outcomes: Sequence[Any], output: Any) -> None:
+    faults = [one for one in outcomes if isinstance(one, Fault)]
+    write_records(output.results, (one for one in outcomes if not isinstance(one, Fault)))
+    write_records(output.faults, faults)
+    job.is_final = not any(fault.is_fatal for fault in faults)
+
+
+def compared_data(name: str, files: Any, params: Any) -> Dataset:
+    if files.file:
+        return read_dataset(files.file, **params.reading)
+    examples = built_in(name, params.seed)
+    return Dataset(examples.rows, examples.signs)
+
+
+def splits_of(name: str, batch: str, rows: int, seed: int) -> Iterator[Split]:
+    for index in indices(batch):
+        yield Split.of(rows, stream(seed, "comparison", name, index))
