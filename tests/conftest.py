@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
-from support import INPUTS, SMALL, STUDIES, run, snakemake
+from support import INPUTS, SMALL, STUDIES, real_snakemake, snakemake
 
 from pacsvm.cli import main
 
@@ -46,11 +46,9 @@ def command(monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def paper_run(tmp_path_factory):
-    """One small run of the paper, finished as `make` does it. Its tests share the group "paper"."""
+    """One small run of the paper. Its tests share the group "paper"."""
     folder = tmp_path_factory.mktemp("paper")
-    snakemake(folder, SMALL, "--omit-from", "tabulate_bounds", cores=8)
-    command = [sys.executable, "-m", "pacsvm.cli.first_run", "--cores", "8"]
-    (folder / "output.txt").write_text(run([*command, "--configfile", "mine.yaml"], folder).stdout)
+    (folder / "output.txt").write_text(real_snakemake(folder, SMALL).stdout)
     return folder
 
 

@@ -1,6 +1,6 @@
 """Run Snakemake and its scripts in forks of a process that has already imported the libraries.
 
-Imports are most of a small run's time. The end of the paper's shared run, the run that gets killed,
+Imports are most of a small run's time. The paper's shared run, the runs that get killed,
 and the runs on Slurm and from the wheel start real processes instead.
 """
 
@@ -69,10 +69,6 @@ def _main(arguments, folder, environment, scratch):
     gc.set_threshold(50_000)
     os.chdir(folder)
     os.environ.update(environment)
-    if copy := _on_python_path("pacsvm"):
-        sys.path.insert(0, str(copy.parent))
-        for name in [name for name in sys.modules if name.startswith("pacsvm")]:
-            del sys.modules[name]
     descriptor = os.open(f"{scratch}/output", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     for stream in (1, 2):
         os.dup2(descriptor, stream)
@@ -85,6 +81,9 @@ def _main(arguments, folder, environment, scratch):
                 raise subprocess.CalledProcessError(1, fname)
 
     script.PythonScript.execute_script = execute_script
+    from pacsvm.pipeline.stamps import loaded_software
+
+    loaded_software(since=0)  # so that each job finds the libraries' versions looked up
     server = _Server(f"{scratch}/jobs", _Job)
     # It forks now, while there is one thread, and ends with this process.
     multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()

@@ -112,10 +112,26 @@ def snakemake(folder, config, *arguments, cores=2, check=True, **environment):
     return done
 
 
+def real_snakemake(folder, config, *arguments, check=True, **environment):
+    """In fresh processes, whose stamps list only the modules that each job loads."""
+    command = snakemake_command(folder, config, *arguments, "--cores", "2")
+    return run(command, folder, check, **environment)
+
+
+def copy_workflow(folder):
+    for name in ("scripts", "workflow", "envs"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, folder)
+
+
+def rules_in(output):
+    return Counter(re.findall(r"^\s*(?:local)?rule (\w+):", output, re.MULTILINE))
+
+
 def planned(folder, config, *arguments, **environment):
     """How many jobs of each rule a run would start."""
-    output = snakemake(folder, config, *arguments, "--dry-run", **environment).stdout
-    return Counter(re.findall(r"^\s*(?:local)?rule (\w+):", output, re.MULTILINE))
+    return rules_in(snakemake(folder, config, *arguments, "--dry-run", **environment).stdout)
 
 
 def tables(folder, study="paper"):

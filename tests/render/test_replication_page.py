@@ -11,8 +11,8 @@ from support import DEFAULTS, paper_model, printed
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed import printed_rows
 from pacsvm.paper.printed_case import PAPERS_SETTINGS, PrintedCase
-from pacsvm.paper.replication import Replication, Study
-from pacsvm.render.replication.citation import citation
+from pacsvm.paper.replication import Provenance, Replication, Study
+from pacsvm.render.replication.citation import repetition
 from pacsvm.render.replication.page import replication_page
 from pacsvm.render.replication.verdict import cautions, constant_note, verdict
 
@@ -28,11 +28,16 @@ def study(name, **changes):
     definition = changes.pop("definition", DEFAULTS["datasets"][name])
     settings = PAPERS_SETTINGS | changes.pop("settings", {})
     case = PrintedCase(printed(name), model, rows, None, definition, settings)
-    return replace(Study(name, model, rows, definition, None, case), **changes)
+    return replace(Study(name, model, rows, case), **changes)
 
 
 def replication(*studies, **settings):
-    return Replication(studies, PAPERS_SETTINGS | settings, DEFAULTS["max_support_vectors"], [])
+    return Replication(studies, PAPERS_SETTINGS | settings, [])
+
+
+def provenance(**changes):
+    config = PAPERS_SETTINGS | {"datasets": DEFAULTS["datasets"]}
+    return replace(Provenance("0", None, None, "", {}, "", config, {}), **changes)
 
 
 def said(*studies):
@@ -77,7 +82,7 @@ def test_only_a_constant_classifier_is_called_so():
 
 
 def test_the_page_folds_the_audit_and_leaves_out_our_own_questions():
-    page = replication_page(replication(study("dataset1")), {"dataset1": b""}, {}, "")
+    page = replication_page(replication(study("dataset1")), {"dataset1": b""}, {}, provenance())
     unfolded = re.sub("<details>.*?</details>", "", page, flags=re.DOTALL)
     for text in ("cell by cell", "F test", "Q_D, 0/1"):
         assert (text in page, text in unfolded) == (True, False)
@@ -88,8 +93,11 @@ def test_the_page_folds_the_audit_and_leaves_out_our_own_questions():
 def test_only_our_own_reading_is_cited_by_the_plain_command():
     both = study("dataset1"), study("dataset2")
     assert not cautions(replication(*both))
-    assert citation(replication(*both)).command == "snakemake --cores 8"
-    assert "seed: 3" in citation(replication(*both, seed=3)).configuration
+    assert repetition(replication(*both), provenance()).command == "snakemake --cores 8"
+    assert (
+        "seed: 3"
+        in repetition(replication(*both, seed=3), provenance(config={"seed": 3})).configuration
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,14 +110,17 @@ def test_only_our_own_reading_is_cited_by_the_plain_command():
 )
 def test_any_other_run_says_so_first(changes, caution):
     found = replication(study("dataset1", **changes), study("dataset2"))
-    page = replication_page(found, {"dataset1": b"", "dataset2": b""}, {}, "")
+    page = replication_page(found, {"dataset1": b"", "dataset2": b""}, {}, provenance())
     assert caution in page.partition('<div class="verdict">')[0]
-    assert "--configfile" in citation(found).command
+    assert "--configfile" in repetition(found, provenance()).command
 
 
 def test_a_files_name_stays_text():
-    own = study("dataset1", case=None, definition={"file": "<script>.csv"}, file_hash="0f")
-    page = replication_page(replication(own), {"dataset1": b""}, {}, "")
+    config = {"datasets": {"dataset1": {"file": "<script>.csv"}}}
+    made_by = provenance(config=config, inputs={"<script>.csv": "0f"})
+    page = replication_page(
+        replication(study("dataset1", case=None)), {"dataset1": b""}, {}, made_by
+    )
     assert "<script>" not in page
     assert page.count("&lt;script&gt;.csv") == 2
 
@@ -125,5 +136,5 @@ def test_an_svm_that_is_too_large_to_sample_still_gets_its_page():
     model = paper_model("dataset2")
     rows = {method: TableRow(method, note="too many") for method in "BCDE"}
     found = study("dataset2", model=replace(model, gram=model.gram[:, :0]), rows=rows)
-    page = replication_page(replication(found), {"dataset2": b""}, {}, "")
+    page = replication_page(replication(found), {"dataset2": b""}, {}, provenance())
     assert "keeps B, C, D and E from running for Table IV" in page

@@ -1,6 +1,3 @@
-import tempfile
-from pathlib import Path
-
 from hypothesis import given
 from hypothesis import strategies as st
 from support import snakemake
@@ -8,22 +5,24 @@ from support import snakemake
 from pacsvm.pipeline.batches import plan_batches, run_numbers
 
 
-@given(counts=st.lists(st.integers(2, 45), min_size=1, max_size=5), size=st.integers(1, 10))
-def test_no_run_is_ever_sampled_twice_whatever_counts_follow_one_another(counts, size):
-    sampled = []
-    with tempfile.TemporaryDirectory() as name:
-        for count in counts:
-            plan = plan_batches(Path(name), count, size)
-            numbers = [number for batch in plan for number in run_numbers(batch)]
-            assert numbers[:count] == list(range(1, count + 1))
-            for batch in plan:
-                assert len(run_numbers(batch)) <= size
-                if not Path(name, batch).exists():
-                    Path(name, batch).mkdir()
-                    Path(name, batch, "runs.json").touch()
-                    sampled += run_numbers(batch)
-                assert plan_batches(Path(name), count, size) == plan  # as a job on a cluster plans
-    assert sampled == list(range(1, max(counts) + 1))
+@given(
+    counts=st.lists(st.integers(2, 45), min_size=1, max_size=5),
+    size=st.integers(1, 10),
+    may_exceed=st.booleans(),
+)
+def test_no_run_is_ever_sampled_twice_whatever_counts_follow_one_another(counts, size, may_exceed):
+    made, counts = [], counts if may_exceed else sorted(counts)
+    for count in counts:
+        plan = plan_batches(made, count, size, may_exceed=may_exceed)
+        numbers = [number for batch in plan for number in run_numbers(batch)]
+        assert numbers[: count if may_exceed else None] == list(range(1, count + 1))
+        for batch in plan:
+            assert len(run_numbers(batch)) <= size
+            made += [] if batch in made else [batch]
+            # As a job on a cluster plans.
+            assert plan_batches(made, count, size, may_exceed=may_exceed) == plan
+    assert [n for batch in made for n in run_numbers(batch)] == list(range(1, max(counts) + 1))
+    assert plan_batches(made, 1, size, may_exceed=False) == ["1-1"]
 
 
 def test_at_the_most_draws_no_job_asks_for_over_half_a_day(tmp_path):

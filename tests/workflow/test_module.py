@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from forked import run_snakemake
-from support import INPUTS, ROOT, SMALL
+from support import INPUTS, ROOT, SMALL, copy_workflow, run
 
 CONFIG = SMALL | {
     "datasets": {"mine": {"file": "rows.csv"}},
@@ -15,7 +15,7 @@ CONFIG = SMALL | {
 }
 TARGETS = {
     "pac_import_dataset": "theirs/results/cache/paper/mine/examples.npz",
-    "pac_compare_methods": "theirs/results/cache/comparison/pima/0-1.json",
+    "pac_compare_methods": "theirs/results/cache/comparison/pima/ours/1-1/peers.json",
     "pac_certify_file": "theirs/results/certificates/rows/certificate.json",
 }
 FILES = {
@@ -66,3 +66,20 @@ def test_a_file_that_the_other_workflow_makes_again_is_read_again_in_the_same_ru
     assert not rules_run(target, "--dry-run")
     shutil.copy(INPUTS / "csv_imbalanced.csv", tmp_path / "raw.csv")
     assert rules_run(target, "--dry-run") == {"make", "pac_import_dataset"}
+
+
+def test_a_module_from_a_git_repository_runs_and_is_not_stale(tmp_path):
+    copy_workflow(clone := tmp_path / "clone")
+    author = "-c", "user.name=test", "-c", "user.email=test@example.org"
+    for words in (["init"], ["add", "."], [*author, "commit", "-m", "All"], ["tag", "v1"]):
+        run(["git", *words], clone)
+    source, table = f'gitfile("{clone}", path="Snakefile", tag="v1")', "results/paper/table1.csv"
+    for cost in (1, 0.5):
+        (tmp_path / "Snakefile").write_text(
+            f"module pac:\n    snakefile: {source}\n    config: {{'cost': {cost}}}\n\n"
+            "use rule * from pac as pac_*\n"
+        )
+        shutil.rmtree(tmp_path / ".snakemake", ignore_errors=True)
+        done = run_snakemake([table, "-c1"], tmp_path, {"XDG_CACHE_HOME": str(tmp_path / "cache")})
+        assert done.returncode == 0, done.stdout[-4000:]
+        assert (tmp_path / table).read_text().endswith(f",{-cost:.1f}\n")

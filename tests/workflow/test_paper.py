@@ -1,7 +1,9 @@
 """The paper's workflow, end to end on a small configuration, and its cache."""
 
 import csv
+import hashlib
 import html
+import json
 import os
 import re
 import shutil
@@ -10,23 +12,30 @@ import subprocess
 import sys
 import time
 
+import numpy as np
+import pandas as pd
 import pytest
 import yaml
+from forked import run_snakemake
 from support import (
     INPUTS,
     ROOT,
     SMALL,
+    copy_workflow,
     needs,
     paper_model,
     paper_row,
     planned,
+    real_snakemake,
     rows_of,
+    rules_in,
     run,
     snakemake,
     snakemake_command,
     tables,
 )
 
+import pacsvm
 from pacsvm.core.seeds import stream
 
 pytestmark = pytest.mark.xdist_group("paper")
@@ -42,19 +51,20 @@ def done(paper_run):
     return paper_run
 
 
-def test_make_shows_progress_and_then_the_result(done):
-    output = (done / "output.txt").read_text()
-    assert len(output.splitlines()) < 80
-    assert "rule tabulate_bounds" not in output
-    assert all(
-        part in output for part in ("Regenerating", "Table III", "Table IV", "Q_D, inferred")
-    )
-    assert output.endswith("the audit: results/paper/index.html\n")
+def test_a_run_ends_with_the_tables_and_names_the_page_even_with_nothing_to_do(done):
+    for output in ((done / "output.txt").read_text(), snakemake(done, SMALL).stdout):
+        assert all(part in output for part in ("Table III", "Table IV", "Q_D, inferred"))
+        assert output.endswith("the audit: results/paper/index.html\n")
 
 
 def test_writes_the_tables_figures_and_audit(done):
     results = done / "results" / "paper"
-    assert {path.name for path in (done / "results").iterdir()} == {"paper", "cache", "logs"}
+    assert {path.name for path in (done / "results").iterdir()} == {
+        "paper",
+        "cache",
+        "logs",
+        ".stamps",
+    }
     for number, kl in [(3, 0.7695), (4, 0.7128)]:
         lines = (results / f"table{number}.csv").read_text().splitlines()
         assert lines[0] == COLUMNS
@@ -82,7 +92,8 @@ def test_writes_the_tables_figures_and_audit(done):
 def test_the_latex_tables_compile(done, tmp_path):
     for table in (done / "results" / "paper").glob("*.tex"):
         run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", table], tmp_path)
-    assert len(list(tmp_path.glob("*.pdf"))) == 5
+    assert len(list(tmp_path.glob("*.pdf"))) == 6
+    assert r"\newlabel{tab:table3}" in (tmp_path / "table3.aux").read_text()
 
 
 def test_the_page_needs_no_other_file_and_says_how_to_repeat_it(done):
@@ -129,7 +140,7 @@ def test_another_results_folder_takes_every_target_with_its_cache_and_logs(done)
     ("change", "samples"),
     [
         ({"rho": 0.5}, 4),
-        ({"seed": 1}, 10),
+        ({"seed": 1000}, 10),  # which is also the value of another param
         ({"C": 2}, 10),
         ({"cost": 2}, 10),
         ({"bandwidth": 1}, 0),
@@ -145,15 +156,15 @@ def test_a_setting_reruns_what_depends_on_it(done, change, samples):
     [
         ("core/summation/tiles.py", "estimate_density", "sample_weights"),
         ("paper/algorithm1.py", "sample_weights", "fit_svm"),
-        ("core/bounds.py", "compute_bound", "estimate_density"),
-        ("render/audit_page.md.j2", "write_audit", "tabulate_bounds"),
+        ("paper/traditional.py", "compute_bound", "estimate_density"),
+        ("render/audit_page.md.j2", "write_page", "tabulate_bounds"),
     ],
 )
 def test_editing_the_library_reruns_what_uses_it(done, tmp_path, module, rerun, kept):
     shutil.copytree(ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("__pycache__"))
     with (tmp_path / "src" / "pacsvm" / module).open("a") as file:
         file.write("# edited\n")
-    jobs = planned(done, SMALL, PYTHONPATH=str(tmp_path / "src"))
+    jobs = rules_in(real_snakemake(done, SMALL, "-n", PYTHONPATH=str(tmp_path / "src")).stdout)
     assert rerun in jobs
     assert kept not in jobs
 
@@ -173,26 +184,55 @@ def test_a_killed_run_on_one_core_finishes_with_the_same_tables(done, tmp_path):
     assert tables(tmp_path) == tables(done)
 
 
-def test_results_from_other_settings_do_not_stay_beside_new_ones(done, tmp_path):
-    shutil.copytree(done, tmp_path, dirs_exist_ok=True)
-    config, tidy = SMALL | {"select": ["dataset1"]}, "results/cache/tidied/done"
-    assert "remove_stale_results" in planned(tmp_path, config)
-    snakemake(tmp_path, config, tidy)
-    assert {"audit.md", "table4.csv"} <= set(tables(tmp_path))
-    snakemake(tmp_path, config | {"delta": 0.1})
-    page = (tmp_path / "results" / "paper" / "index.html").read_text()
-    assert all(part in page for part in ("delta = 0.1", "only Table III", "not comparable"))
-    assert "Table IV" not in page
-    left = {path.stem for path in (tmp_path / "results" / "paper").iterdir()}
-    assert left == {
-        "table1",
-        "table3",
-        "figure1",
-        "diagnostics",
-        "more_methods",
-        "index",
-        "summary",
-    }
+def test_the_provenance_lists_the_jobs_software_and_every_output(done):
+    folder = done / "results" / "paper"
+    record = json.loads((folder / "provenance.json").read_text())
+    files = [path for path in folder.rglob("*") if path.name != "provenance.json"]
+    assert record["outputs"] == {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in files}
+    assert record["packages"]["numpy"] == np.__version__
+    assert {"scipy", "scikit-learn", "numba", "matplotlib", "python"} <= set(record["packages"])
+    assert (record["config"]["draws"], record["inputs"]) == (2000, {})
+    head = run(["git", "rev-parse", "HEAD"], ROOT, check=False)
+    assert record["commit"] == (None if head.returncode else head.stdout.strip())
+    assert record["code"][:12] in (folder / "index.html").read_text()
+
+
+def test_the_runs_and_their_draws_give_the_tables(done):
+    written, model = tables(done), paper_model("dataset2")
+    runs = pd.read_csv(done / "results" / "paper" / "runs.csv").query("dataset == 'dataset2'")
+    assert runs.method.tolist() == list("BBCCDDEEFF")
+    for row in rows_of(written["table4.csv"])[1:]:
+        own = runs[runs.method == row["method"]]
+        for column in ("kl", "qs", "qd_paper", "qd_theorem", "qd_inferred"):
+            assert own[column].mean() == pytest.approx(float(row[column]), abs=1e-9)
+        draws = pacsvm.read_draws(done / "results", "dataset2", row["method"])
+        assert draws.shape == (2, 2000, 4)
+        assert [1 - model.accuracy(run).mean() for run in draws] == pytest.approx(own.qs.tolist())
+    for dataset, method in [("dataset2", "A"), ("dataset2", "Z"), ("dataset3", "B")]:
+        with pytest.raises(ValueError, match=r"keeps no draws|no finished run"):
+            pacsvm.read_draws(done / "results", dataset, method)
+
+
+def test_the_check_fails_on_other_tables_and_names_the_settings(done):
+    checked = snakemake(done, SMALL, "check", check=False)
+    verdicts = re.findall(r"^table\d.csv: (\w+)", checked.stdout, re.MULTILINE)
+    assert (checked.returncode, verdicts) == (1, ["agrees", "agrees", "DIFFERS", "DIFFERS"])
+    assert "this run has draws = 2000, runs = 2" in checked.stdout
+
+
+def test_other_libraries_or_another_script_make_the_results_again(done, tmp_path):
+    (tmp_path / "numba-9.9.dist-info").mkdir()
+    (tmp_path / "numba-9.9.dist-info" / "METADATA").write_text("Name: numba\nVersion: 9.9\n")
+    jobs = rules_in(real_snakemake(done, SMALL, "-n", PYTHONPATH=str(tmp_path)).stdout)
+    assert (jobs["estimate_density"], jobs["sample_weights"]) == (2, 0)
+
+    copy_workflow(tmp_path)
+    with (tmp_path / "scripts" / "compute_bound.py").open("a") as script:
+        script.write("# edited\n")
+    os.utime(script.name, (0, 0))
+    options = ["-n", "--configfile", "mine.yaml", "-s", str(tmp_path / "Snakefile")]
+    jobs = rules_in(run_snakemake([*options, "--rerun-triggers", "mtime"], done, {}).stdout)
+    assert (jobs["compute_bound"], jobs["sample_weights"]) == (2, 0)
 
 
 def test_reproduce_takes_c_and_needs_no_home(tmp_path):
@@ -215,17 +255,15 @@ def test_the_report_has_captions(done):
     assert "Trace, autocorrelation and histogram" in (done / "report.html").read_text()
 
 
-def test_a_bad_config_stops_before_any_job_and_make_shows_why(tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "pacsvm.cli.first_run",
-        "--cores",
-        "1",
-        "--config",
-        "detla=0.1",
-    ]
-    output = run(command, tmp_path, check=False)
+def test_a_report_is_refused_under_other_settings_than_the_runs(done):
+    refused = snakemake(done, {}, "--report", "other.html", check=False)
+    assert (refused.returncode, "Give the report the same --config" in refused.stdout) == (1, True)
+    assert not (done / "other.html").exists()
+    assert not planned(done, SMALL)
+
+
+def test_a_bad_config_stops_before_any_job(tmp_path):
+    output = snakemake(tmp_path, {"detla": 0.1}, check=False)
     assert output.returncode != 0
     assert "detla: unknown key" in output.stdout
     assert "Traceback" not in output.stdout

@@ -58,12 +58,9 @@ def test_an_installed_module_is_found_by_its_name(tmp_path):
 
 
 @pytest.mark.parametrize("statement", ["import my_helper as own", "own = __import__('my_helper')"])
-def test_each_gets_its_own_neighbours_and_its_hash_covers_those_alone(statement, tmp_path):
-    hashes, source = [], f"{statement}\nBOUNDS = {{own.NAME: own.bound}}"
-    for folder, (name, other) in enumerate([("x", ""), ("x", "#"), ("y", "")]):
-        (folder := tmp_path / str(folder)).mkdir()
-        (folder / "a.py").write_text(source)
-        (folder / "my_helper.py").write_text(f"{GOOD}NAME = {name!r}")
-        (folder / "other.py").write_text(other)
-        hashes.append(load_plugins([str(folder / "a.py")]).bounds[name].content)
-    assert hashes[0] == hashes[1] != hashes[2]
+def test_each_gets_its_own_neighbours(statement, tmp_path):
+    for name in "xy":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.py").write_text(f"{statement}\nBOUNDS = {{own.NAME: own.bound}}")
+        (tmp_path / name / "my_helper.py").write_text(f"{GOOD}NAME = {name!r}")
+    assert list(load_plugins(["x/a.py", "y/a.py"]).bounds) == ["x", "y"]

@@ -3,11 +3,12 @@
 import re
 import shlex
 import shutil
-from collections import Counter
 
 import pytest
 import yaml
-from support import ROOT, SMALL, planned, rows_of, snakemake, tables
+from support import ROOT, SMALL, constant_bound, planned, rows_of, rules_in, snakemake, tables
+
+import pacsvm
 
 BROKEN = """
 def broken(X, y, delta, rng):
@@ -19,10 +20,6 @@ BOUNDS = {"=<b>roken": broken}
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-
-
-def rules_run(done):
-    return Counter(re.findall(r"^\s*(?:local)?rule (\w+):", done.stdout, re.MULTILINE))
 
 
 def verdicts(folder):
@@ -55,7 +52,7 @@ def test_the_tutorial_and_then_a_fault_that_costs_no_other_result(tmp_path):
     done = snakemake(tmp_path, config, *targets, "--keep-going", check=False)
     assert done.returncode != 0
     assert done.stdout.count("other.py, line 3: IndexError") == 1
-    jobs = rules_run(done)
+    jobs = rules_in(done.stdout)
     assert (jobs["compare_bounds"], jobs["run_bound_trials"], jobs["compare_methods"]) == (2, 1, 0)
     assert list(verdicts(tmp_path).values()) == ["holds"] * 8
     after = compared(tmp_path)
@@ -71,15 +68,27 @@ def test_a_sampler_joins_the_paper_and_leaves_its_tables_alone(paper_run, tmp_pa
     source = blocks("plugins.md", "python")[0] + 'SAMPLERS["<i>"] = pacsvm.Sampler("lies", draw)\n'
     (tmp_path / "ideas.py").write_text(source)
     config = SMALL | {"plugins": ["ideas.py"]}
-    jobs = rules_run(snakemake(tmp_path, config))
+    jobs = rules_in(snakemake(tmp_path, config).stdout)
     assert (jobs["run_own_sampler"], jobs["sample_weights"], jobs["tabulate_bounds"]) == (4, 0, 0)
     written = tables(tmp_path)
     rows = {row["method"]: row for row in rows_of(written["more_methods.csv"])}
     assert (rows["G"]["note"], "do not fit" in rows["<i>"]["note"]) == ("", True)
     assert float(rows["G"]["kl"]) > float(rows["F"]["kl"]) > float(rows["<i>"]["kl"])
     assert "dataset2,G," in written["diagnostics.csv"]
+    assert pacsvm.read_draws(tmp_path / "results", "dataset2", "<i>").shape == (2, 2000, 4)
+    assert "dataset2,G,2," in written["runs.csv"]
     page = (tmp_path / "results" / "paper" / "index.html").read_text()
     assert "The first run of <bdi>&lt;i&gt;" in page
     assert "plugins: [ideas.py]" in page
     (tmp_path / "ideas.py").touch()
     assert not planned(tmp_path, config)
+
+
+def test_an_edit_of_a_module_that_a_plugin_loads_late_is_noticed(tmp_path):
+    (tmp_path / "idea.py").write_text(constant_bound("mine", "__import__('my_helper').BOUND"))
+    config = {"plugins": ["idea.py"], "coverage": {"trials": 1, "methods": ["mine"]}}
+    for bound in ("0.25", "0.875"):
+        (tmp_path / "my_helper.py").write_text(f"BOUND = {bound}")
+        snakemake(tmp_path, config, "coverage")
+        rows = rows_of(tables(tmp_path, "coverage")["coverage.csv"])
+        assert {row["median_bound"] for row in rows} == {bound}

@@ -75,7 +75,8 @@ def test_download_supplies_absent_files(tmp_path):
         tmp_path,
         **mocked,
     )
-    snakemake(tmp_path, config, "download", **mocked)
+    snakemake(tmp_path, config, "download", "comparison", **mocked)
+    assert "absent" not in tables(tmp_path, "comparison")["comparison.md"]
     assert (tmp_path / "data" / "spambase.csv.gz").read_text() == "mine"
     digits = read_dataset(tmp_path / "data" / "optdigits.csv.gz")
     assert digits.y[:4].tolist() == [1, -1, 1, -1]
@@ -83,6 +84,7 @@ def test_download_supplies_absent_files(tmp_path):
 
     output = snakemake(tmp_path, config, "comparison", "download").stdout
     assert "rule download_dataset" not in output
+    assert "rule compare_methods" not in output
     written = tables(tmp_path, "comparison")
     assert "absent" not in written["comparison.md"]
     assert rows_of(written["comparison.csv"])[0]["published_best"] == "0.341"
@@ -159,3 +161,14 @@ def test_a_bad_file_or_an_empty_list_gets_its_message(tmp_path):
     assert output.returncode != 0
     assert "line 31 (row 30) has 4 fields" in output.stdout
     assert "List your files" in snakemake(tmp_path, {}, "certificates", check=False).stdout
+
+
+@pytest.mark.slow
+def test_published_values_stand_only_beside_the_published_data(tmp_path):
+    (tmp_path / "data").mkdir()
+    shutil.copy(INPUTS / "csv_gzip.csv.gz", tmp_path / "data" / "pima.csv.gz")
+    shutil.copy(INPUTS / "clean.csv", tmp_path / "spambase.csv")
+    section = {"splits": 1, "datasets": ["pima"], "files": ["spambase.csv"], "methods": ["margin"]}
+    snakemake(tmp_path, {"comparison": section}, "comparison")
+    rows = rows_of(tables(tmp_path, "comparison")["comparison.csv"])
+    assert {row["dataset"]: row["published_best"] for row in rows} == {"pima": "", "spambase": ""}
