@@ -5,6 +5,7 @@ Snakemake has no public hook before it plans, and a module gets no hooks at all.
 
 import fcntl
 import os
+import posixpath
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -30,11 +31,17 @@ _CONDA = "../../envs/pacsvm.yaml"  # from the rules' folder
 _FOLDERS = ("cache", "paper", "sensitivity", "comparison", "coverage", "certificates")
 
 
+def _join_in_repository(folder: Any, path: Any) -> Any:
+    """Snakemake's own fails beside a top-level Snakefile, and for the path of any script."""
+    joined = posixpath.normpath(posixpath.join(folder.path, getattr(path, "path", path)))
+    return LocalGitFile(folder.repo_path, joined, ref=folder.ref)
+
+
+LocalGitFile.join = _join_in_repository
+
+
 def defaults_file(workflow: Any) -> str:
     """The config.yaml beside the Snakefile, also where that is a module in a git repository."""
-    snakefile = workflow.included_stack[-1]
-    if isinstance(snakefile, LocalGitFile):
-        snakefile.path = f"./{snakefile.path}"  # or Snakemake finds nothing beside a top-level file
     file = workflow.current_basedir.join("config.yaml")
     return str(
         file.path if isinstance(file, LocalSourceFile) else workflow.sourcecache.get_path(file)
