@@ -35,7 +35,7 @@ def _git(*arguments: str) -> str:
 def provenance(job: Job, revision: Mapping[str, Any], config: Mapping[str, Any]) -> Provenance:
     stamps: dict[str, Stamp] = {}
     files: dict[str, str | None] = {}
-    pending = [one for one in job.stamp.inputs if one[0].startswith(("cache/", "paper/"))]
+    pending = list(job.stamp.inputs)
     while pending:
         name, sha256 = pending.pop()
         if name in stamps:
@@ -58,7 +58,7 @@ def provenance(job: Job, revision: Mapping[str, Any], config: Mapping[str, Any])
         packages=dict(sorted(packages.items())),
         platform="; ".join(sorted({stamp.platform for stamp in stamps.values()})),
         config=config,
-        inputs=dict(sorted(files.items())),
+        inputs={name.removeprefix("./"): files[name] for name in sorted(files)},
     )
 
 

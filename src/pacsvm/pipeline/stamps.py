@@ -40,11 +40,11 @@ class Results:
     folder: Path
 
     def name(self, path: str | Path) -> str:
-        """A file outside the folder keeps its path."""
+        """A file outside the folder keeps its path, which then starts with / or ./"""
         path = Path(path)
-        return (
-            path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
-        ).as_posix()
+        if path.is_relative_to(self.folder):
+            return path.relative_to(self.folder).as_posix()
+        return _outside_name(path)
 
     def stamp_file(self, name: str) -> Path:
         return self.folder / STAMPS / f"{name}{SUFFIX}"
@@ -55,6 +55,8 @@ class Results:
         return sorted(file.relative_to(top).as_posix().removesuffix(SUFFIX) for file in files)
 
     def stamp(self, name: str) -> Stamp | None:
+        if name.startswith(("/", "./")):
+            return None
         try:
             return Stamp(**json.loads(self.stamp_file(name).read_bytes()))
         except OSError:
@@ -62,9 +64,20 @@ class Results:
         except (ValueError, TypeError):  # damaged, so it vouches for nothing
             return Stamp()
 
+    def stamped_hash(self, path: str) -> str | None:
+        """Without reading the file again, if it is one of ours."""
+        stamp = self.stamp(self.name(path))
+        return stamp.sha256 if stamp else content_hash(path)
+
     def write_stamps(self, names: Iterable[str], stamps: Iterable[Stamp]) -> None:
         for name, stamp in zip(names, stamps, strict=True):
             write_text(self.stamp_file(name), json.dumps(vars(stamp)))
+
+
+def _outside_name(path: Path) -> str:
+    if path.is_relative_to(Path.cwd()):  # so that the working folder may move
+        path = path.relative_to(Path.cwd())
+    return path.as_posix() if path.is_absolute() else f"./{path.as_posix()}"
 
 
 def digest(value: object) -> str:
@@ -114,7 +127,7 @@ def loaded_software(since: float) -> tuple[dict[str, str | None], dict[str, str]
         elif "site-packages" in file or "dist-packages" in file:
             libraries.add(_DISTRIBUTIONS.get(top, top.replace("_", "-").lower()))
         elif not file.startswith(standard) and Path(file).is_file():
-            files[Results(Path.cwd()).name(file)] = Path(file)
+            files[_outside_name(Path(file))] = Path(file)
     code = {
         name: None if since <= path.stat().st_mtime <= time.time() else content_hash(path)
         for name, path in sorted(files.items())
