@@ -12,7 +12,16 @@ from pacsvm.paper import audit
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.side_results import DensityError
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, RED, new_figure, our_style
+from pacsvm.render.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PAGE_WIDTH,
+    RED,
+    figure_with_margins,
+    our_style,
+)
 
 _PRINTED: dict[str, Any] = {"marker": "o", "color": "black", "mfc": "none", "ms": 8, "ls": ""}
 
@@ -30,8 +39,9 @@ def audit_figures(
 
 
 def _printed_figure(cases: Sequence[PrintedCase]) -> Figure:
-    figure = new_figure(6.0)
-    axes = figure.subplots(3, len(cases), sharex="col", squeeze=False, height_ratios=[1, 1.2, 1])
+    figure = figure_with_margins(6.2, PAGE_WIDTH, left=1.0, top=0.3, bottom=1.3)
+    spacing = {"wspace": 0.38, "hspace": 0.12, "height_ratios": [1, 1.2, 1]}
+    axes = figure.subplots(3, len(cases), sharex="col", squeeze=False, gridspec_kw=spacing)
     for (kl_axes, bound_axes, gap_axes), case in zip(axes.T, cases, strict=True):
         rows = [case.rows[method] for method in case.printed_rows]
         _draw_kls(kl_axes, case, rows)
@@ -40,7 +50,7 @@ def _printed_figure(cases: Sequence[PrintedCase]) -> Figure:
         _label_methods(gap_axes, case, rows)
     figure.legend(
         *axes[1, 0].get_legend_handles_labels(),
-        loc="outside lower center",
+        loc="lower center",
         ncols=2,
         title="We inferred the reading from the printed values. It leaves the feedback out.",
     )
@@ -90,7 +100,7 @@ def _label_methods(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> N
 
 
 def _drift_figure(cases: Sequence[PrintedCase]) -> Figure:
-    figure = new_figure(2.6, width=4.6)
+    figure = figure_with_margins(2.6, 4.6, left=0.7, top=0.15, bottom=0.45)
     axes = figure.subplots()
     for number, (case, colour) in enumerate(zip(cases, (BLUE, ORANGE), strict=True), 1):
         assert case.experiments is not None
@@ -100,13 +110,13 @@ def _drift_figure(cases: Sequence[PrintedCase]) -> Figure:
     axes.set(xlabel="steps", ylabel="distance from the SVM's weights")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-        axis.set_minor_formatter("")
+    axes.minorticks_off()
     axes.legend()
     return figure
 
 
 def _density_error_figure(errors: Sequence[DensityError]) -> Figure:
-    figure = new_figure(2.6, width=4.6)
+    figure = figure_with_margins(2.6, 4.6, left=0.7, top=0.15, bottom=0.45)
     axes = figure.subplots()
     dimensions, means = [error.dimension for error in errors], [error.mean for error in errors]
     axes.errorbar(dimensions, means, [error.spread for error in errors], fmt="o-", color=BLUE, ms=4)

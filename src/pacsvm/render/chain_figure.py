@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from pacsvm.core.arrays import Floats
 from pacsvm.paper.diagnostics import autocorrelation
 from pacsvm.paper.runs import WATCHED_WEIGHTS, normal_logpdf
-from pacsvm.render.figures import BLUE, RED, new_figure, our_style
+from pacsvm.render.figures import BLUE, PAGE_WIDTH, RED, figure_with_margins, new_figure, our_style
 
 LAGS, TRACE_BINS = 20, 700
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -25,18 +25,25 @@ def chain_figure(
         figure.text(0.5, 0.5, fill(f"{title}: not run; {reason}", 110), ha="center", va="center")
         return figure
     shown = min(len(weights), WATCHED_WEIGHTS)
-    figure = new_figure(1.15 * shown + 0.9)
     if shown < len(weights):
         title += f" (the first {shown})"
     lines = [title, f"Warning: {flag}"] if flag else [title]
-    figure.suptitle("\n".join(fill(line, 100) for line in lines))
-    axes = figure.subplots(shown, 3, sharex="col", squeeze=False, width_ratios=[2, 1.1, 1.4])
+    heading = "\n".join(fill(line, 100) for line in lines)
+    top = 0.5 + 0.17 * heading.count("\n")
+    figure = figure_with_margins(
+        1.15 * shown + top + 0.7, PAGE_WIDTH, left=0.65, top=top, bottom=0.7
+    )
+    figure.suptitle(heading, y=1 - 0.06 / figure.get_figheight())
+    spacing = {"wspace": 0.48, "hspace": 0.14, "width_ratios": [2, 1.1, 1.4]}
+    axes = figure.subplots(shown, 3, sharex="col", squeeze=False, gridspec_kw=spacing)
+    for panel in axes.flat:
+        panel.locator_params(nbins=4)
     for number, (trace, lags, histogram) in enumerate(axes):
         series, weight = np.array(draws[:, number]), weights[number]
         trace.plot(*_extremes(series), color=BLUE, linewidth=0.3)
         trace.axhline(weight, color=RED, linewidth=0.9, label="SVM weight α")
         trace.set_ylabel(f"weight a{number + 1}".translate(_SUBSCRIPTS))
-        lags.bar(range(LAGS + 1), autocorrelation(series, LAGS), width=0.6, color=BLUE)
+        lags.vlines(range(LAGS + 1), 0, autocorrelation(series, LAGS), color=BLUE, linewidth=2)
         lags.axhline(0, color="black", linewidth=0.5)
         lags.set_ylabel("correlation")
         counts, edges = np.histogram(series, bins=60)
@@ -46,14 +53,14 @@ def chain_figure(
         histogram.axvline(weight, color=RED, linewidth=0.9)
         histogram.set_ylabel("draws")
     labels = [("Trace", "draw"), ("Autocorrelation", "lag"), ("Histogram", "weight")]
-    for column, (heading, unit) in zip(axes.T, labels, strict=True):
-        column[0].set_title(heading)
+    for column, (name, unit) in zip(axes.T, labels, strict=True):
+        column[0].set_title(name)
         column[-1].set_xlabel(unit)
     axes[0, 0].set_xlim(0, len(draws))
     axes[0, 0].xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 4, 5, 10]))
     axes[0, 0].xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     handles = [axes[0, 0].lines[1], axes[0, 2].lines[0]]
-    figure.legend(handles=handles, loc="outside lower center", ncols=2)
+    figure.legend(handles=handles, loc="lower center", ncols=2)
     return figure
 
 

@@ -47,6 +47,15 @@ def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def figure_with_margins(
+    height: float, width: float, *, left: float, top: float, bottom: float
+) -> Figure:
+    """All in inches. Where the labels are known, this saves the third that a layout takes."""
+    figure = Figure(figsize=(width, height))
+    figure.subplots_adjust(left / width, bottom / height, 1 - 0.1 / width, 1 - top / height)
+    return figure
+
+
 @our_style()
 def write_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
     for path in paths:
@@ -54,4 +63,4 @@ def write_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
         undated = {"CreationDate": None} if kind == "pdf" else None
         with replacing(path) as file:
             figure.savefig(file, format=kind, dpi=250, metadata=undated)
-        figure.set_layout_engine("none")  # the first format has settled the layout
+        figure.set_layout_engine(None)  # the first format has settled the layout
