@@ -12,12 +12,13 @@ from support import paper_model, stored_run
 from pacsvm.core.arrays import blocks
 from pacsvm.data.synthetic import Examples, twonorm
 from pacsvm.models.kernels import Kernel
+from pacsvm.paper.algorithm1 import accuracy_chain
 from pacsvm.paper.algorithm2 import sample
 from pacsvm.paper.diagnostics import acceptance_rate
 from pacsvm.paper.fitting import fit_model
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import NORMAL_POINTS, Thinning
-from pacsvm.paper.side_experiments import blind_chain, run_side_experiments
+from pacsvm.paper.side_experiments import blind_chain, literal_walk, run_side_experiments
 
 MODEL, KERNEL = paper_model("dataset2"), Kernel("rbf", 0.2)
 
@@ -84,3 +85,12 @@ def test_without_feedback_the_tail_error_has_its_closed_form_on_any_data(seed, k
     for method in "BD":
         run, _ = stored_run(method, model, 4000, rho, rng)
         assert run.tail_error == pytest.approx(expected, abs=0.015)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_literal_walk_is_algorithm_1_with_a_symmetric_step(seed):
+    rng = np.random.default_rng(seed)
+    noise, uniforms = rng.standard_normal((3000, 4)), rng.random(3000)
+    slow = accuracy_chain(MODEL, 1.0, noise, uniforms, MODEL.weights)
+    assert acceptance_rate(slow) < 1
+    assert np.allclose(literal_walk(MODEL, noise, uniforms), slow)

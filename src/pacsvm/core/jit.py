@@ -13,6 +13,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}  # which nothing calls
 
 
 @cache
@@ -29,9 +30,9 @@ def jit(function: Function) -> Function:
     # still write to one file. The files are named after the function, so that gets a suffix.
     function.__qualname__ += f"_{_processor()}"
     try:
-        compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
+        compiled = numba.njit(function, cache=True, **_OPTIONS)
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+        return cast(Function, numba.njit(function, **_OPTIONS))
     # A full disk or quota costs only the cache. Numba has no public way to say so.
     compiled._cache._guard_against_spurious_io_errors = lambda: suppress(OSError)
     return cast(Function, compiled)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import ndtr
 
 from pacsvm.core.arrays import Floats, Matrix, blocks
@@ -36,6 +35,7 @@ def gibbs_error(margins: Floats, mu: float) -> float:
 
 def best_mu(margins: Floats, bound: Callable[[float, float], float]) -> float:
     """The μ that minimises ``bound(Q_S, KL)``. The theorem holds for all μ at once."""
+    from scipy.optimize import minimize_scalar  # slow to import, and the paper gives its μ
 
     def objective(mu: float) -> float:
         return bound(gibbs_error(margins, mu), mu**2 / 2)

@@ -46,10 +46,12 @@ def accuracy_chain(
 
 def _accept_independent(model: PaperSvm, states: Floats, uniforms: Floats) -> Floats:
     """`accuracy_chain` at ρ = 0, where the start and all the proposals can be scored beforehand."""
-    accuracies = model.accuracy(states).tolist()
-    current, path = 0, []
-    for proposal, uniform in enumerate(uniforms.tolist(), 1):
-        if uniform * accuracies[current] <= accuracies[proposal]:
-            current = proposal
-        path.append(current)
-    return states[path]
+    accuracies, levels = model.accuracy(states), np.concatenate([[0.0], uniforms])
+    path = np.arange(len(states))  # as if every proposal were accepted
+    # Most are, whatever the state before. The others are decided once that state is known.
+    is_open = levels * accuracies.max() > accuracies
+    while len(steps := np.flatnonzero(is_open[1:] & ~is_open[:-1]) + 1):
+        rejected = steps[levels[steps] * accuracies[path[steps - 1]] > accuracies[steps]]
+        path[rejected] = path[rejected - 1]
+        is_open[steps] = False
+    return states.take(path[1:], axis=0)

@@ -1,7 +1,7 @@
 """Algorithm 2 of the paper: from the training rows to the KL and Q_D of one run.
 
 The comments give the paper's line numbers. The workflow calls these steps in jobs of their own, and
-the sensitivity study calls them in a row. Slow imports wait until a step needs them.
+the sensitivity study calls them in a row.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ import numpy as np
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.seeds import stream
+from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.methods import Method
 from pacsvm.paper.runs import Run, Thinning, mean_run, normal_gaps, normal_logpdf
 from pacsvm.paper.samplers import independent
@@ -36,8 +37,6 @@ def sample(
 ) -> tuple[Run, list[Floats]]:
     """Lines 2 to 7, a piece at a time. Also return the draws that each thinning keeps."""
     if method.draw is None:
-        from pacsvm.paper.exact_kl import exact_run
-
         return exact_run(model, pieces[-1].stop, rng, tested), [np.empty((0, 0)) for _ in thinnings]
     (second_rng,) = rng.spawn(1)
     measured, last = [], None
@@ -69,7 +68,7 @@ def sampled_kl(draws: Floats, log_posterior: Floats) -> float:
 
 def with_estimated_density(run: Run, draws: Floats, bandwidth: str | float) -> Run:
     """Lines 5 and 6 for method E."""
-    from pacsvm.core.density import kde_logpdf
+    from pacsvm.core.density import kde_logpdf  # Numba is slow to import
 
     return replace(run, kl=sampled_kl(draws, kde_logpdf(draws, bandwidth)))
 

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from scipy.special import ndtr, xlogy
 
 from pacsvm.core.arrays import Floats, blocks
+from pacsvm.core.normal import normal_cdf
 from pacsvm.paper.runs import Run
 from pacsvm.paper.samplers import independent
 from pacsvm.paper.svm import PaperSvm
@@ -16,7 +16,7 @@ def moments(model: PaperSvm) -> tuple[float, Floats]:
     lengths = model.kernel_lengths
     margins = model.signs * (model.gram @ model.weights + model.intercept)
     scores = np.clip(margins, -40 * lengths, 40 * lengths) / lengths
-    normaliser = float(ndtr(scores).mean())
+    normaliser = float(normal_cdf(scores).mean())
     pulls = np.exp(-(scores**2) / 2) / math.sqrt(2 * math.pi) * model.signs
     return normaliser, pulls @ (model.gram / lengths[:, None]) / len(scores) / normaliser
 
@@ -34,7 +34,7 @@ def exact_run(
         sample = independent.draw(model, block.stop - block.start, 0.0, rng)
         accuracy = model.accuracy(sample)
         total += accuracy.sum()
-        sums[0] += xlogy(accuracy, accuracy).sum()
+        sums[0] += accuracy @ np.log(np.where(accuracy > 0, accuracy, 1))
         sums[1] += accuracy @ (1 - accuracy)
         sums[2] += accuracy @ model.tail_error(sample)
         if tested is not None:

@@ -17,6 +17,7 @@ from pacsvm.paper.side_results import SideExperiments
 from pacsvm.paper.svm import PaperSvm
 
 BLIND_RUNS, CUBE_POINTS = 4, 100_000
+_STEPS_AHEAD = 200
 
 
 def run_side_experiments(
@@ -27,9 +28,8 @@ def run_side_experiments(
     bandwidth: str | float,
     rng: np.random.Generator,
 ) -> SideExperiments:
-    # Algorithm 1 read literally: a symmetric unit step, which is the proposal at ρ = 1.
     noise = rng.standard_normal((draws, len(model.weights)))
-    walk = algorithm1.accuracy_chain(model, 1.0, noise, rng.random(draws), model.weights)
+    walk = literal_walk(model, noise, rng.random(draws))
     steps = np.unique(np.geomspace(1, draws, 200).round().astype(int))
     distances = np.linalg.norm(walk[steps - 1] - model.weights, axis=1)
 
@@ -53,17 +53,34 @@ def run_side_experiments(
     )
 
 
+def literal_walk(model: PaperSvm, noise: Floats, uniforms: Floats) -> Floats:
+    """Algorithm 1 with a symmetric step, as `accuracy_chain` at ρ = 1.
+
+    It seldom rejects, so it scores many steps at once and keeps those before the first rejection.
+    """
+    walk, state, time = np.empty_like(noise), model.weights, 0
+    while time < len(noise):
+        states = np.cumsum(np.vstack([state, noise[time : time + _STEPS_AHEAD]]), axis=0)
+        accuracies, count = model.accuracy(states), len(states) - 1
+        is_rejected = uniforms[time : time + count] * accuracies[:-1] > accuracies[1:]
+        if is_rejected.any():
+            count = int(is_rejected.argmax()) + 1
+            states[count] = states[count - 1]
+        walk[time : time + count] = states[1 : count + 1]
+        state, time = states[count], time + count
+    return walk
+
+
 def blind_chain(
     weights: Floats, count: int, rho: float, rate: float, rng: np.random.Generator
 ) -> Floats:
     """The refined chain's proposals, accepted by a coin. Its law is N(α, I)."""
     states = np.cumsum(rng.random(count) < rate)
     noise = rng.standard_normal((len(weights), states[-1])) * math.sqrt(1 - rho**2)
-    offsets = [
-        list(accumulate(steps.tolist(), lambda offset, step: rho * offset + step, initial=0.0))
-        for steps in noise
-    ]
-    chain: Floats = weights + np.array(offsets).T[states]
+    offsets = np.pad(noise, ((0, 0), (1, 0)))
+    for steps in offsets if rho else ():
+        steps[:] = list(accumulate(steps.tolist(), lambda offset, step: rho * offset + step))
+    chain: Floats = weights + offsets.T[states]
     return chain
 
 

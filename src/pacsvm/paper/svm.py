@@ -1,10 +1,12 @@
 """The fitted SVM as the paper samples it: one weight per support vector, and a fixed intercept."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from pacsvm.core.arrays import Floats, blocks
+from pacsvm.core.arrays import BLOCK_CELLS, Floats, blocks
+from pacsvm.core.normal import normal_cdf
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +38,27 @@ class PaperSvm:
     def accuracy(self, concepts: Floats) -> Floats:
         """The training accuracy of each row of weights. A zero margin is an error."""
         correct = np.empty(len(concepts))
-        for block in blocks(len(concepts), len(self.signs)):
-            correct[block] = np.count_nonzero(self._margins(concepts[block]) > 0, axis=0)
+        for block in self._blocks(len(concepts)):
+            correct[block] = (self._margins(concepts[block]) > 0).sum(axis=0, dtype=np.int32)
         return correct / len(self.signs)
 
     def tail_error(self, concepts: Floats) -> Floats:
         """For each row of weights a, the mean of Φ(−y·(a·k + b)/‖k‖) over the training rows."""
-        from scipy.special import ndtr  # most jobs that read a model do without SciPy
-
         errors, lengths = np.empty(len(concepts)), self.kernel_lengths[:, None]
-        for block in blocks(len(concepts), len(self.signs)):
-            errors[block] = ndtr(self._margins(concepts[block]) / -lengths).mean(axis=0)
+        for block in self._blocks(len(concepts)):
+            margins = self._margins(concepts[block])
+            margins /= -lengths
+            errors[block] = normal_cdf(margins).mean(axis=0)
         return errors
 
     def _margins(self, concepts: Floats) -> Floats:
         """y·(a·k + b), with a row for each training row and a column for each concept."""
-        return self.signs[:, None] * (self.gram @ concepts.T + self.intercept)
+        margins: Floats = self.gram @ concepts.T
+        margins += self.intercept
+        margins *= self.signs[:, None]
+        return margins
+
+    def _blocks(self, count: int) -> Iterator[slice]:
+        """Small enough for the processor's cache, unless the matrix product would get too thin."""
+        rows = len(self.signs)
+        return blocks(count, rows, cells=min(BLOCK_CELLS, max(15_000, 500 * rows)))

@@ -31,7 +31,7 @@ def running(snakemake: Any) -> Iterator[Job]:
         stamp = Stamp(
             recipe=given["recipe"],
             script=given["script"],
-            inputs=[(results.name(path), content_hash(path)) for path in snakemake.input],
+            inputs=[(results.name(path), results.stamped_hash(path)) for path in snakemake.input],
             platform=f"{platform.system()} {platform.machine()}",
             log=results.name(snakemake.log[0]),
         )
@@ -57,6 +57,7 @@ def logged(path: str) -> Iterator[None]:
 
     Bad input stops the job with its one message on the terminal.
     """
+    gc.set_threshold(100_000)  # imports and compilation make many objects, and little garbage
     with Path(path).open("w", encoding="utf-8") as log, redirect_stderr(log):
         try:
             yield

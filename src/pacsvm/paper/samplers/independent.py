@@ -10,4 +10,6 @@ def draw(
     model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None = None
 ) -> Floats:
     """Draws from N(α, I)."""
-    return model.weights + rng.standard_normal((count, len(model.weights)))
+    draws = rng.standard_normal((count, len(model.weights)))
+    draws += model.weights
+    return draws

@@ -21,7 +21,8 @@ def draw(
     offset = tuple((start - model.weights).tolist())
     energy = math.hypot(*offset) ** 2
     for block in blocks(count, dimension, cells=100_000):
-        moves = zip((-steps[block]).tolist(), allowances[block].tolist(), strict=True)
+        backs = zip(*(-steps[block]).T.tolist(), strict=True)  # as tuples, which math.dist wants
+        moves = zip(backs, allowances[block].tolist(), strict=True)
         for time, (back, allowance) in enumerate(moves, block.start):
             proposed_energy = math.dist(offset, back) ** 2  # most proposals need not be built
             if proposed_energy - energy < allowance:
