@@ -5,7 +5,7 @@ snakemake = mkdir -p .snakemake && .venv/bin/snakemake $(1) --cores $(CORES) --r
 	--quiet rules progress host 2> .snakemake/make.log || { cat .snakemake/make.log >&2; exit 1; }
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: paper check reference test test-slow test-cluster test-installed lint
+.PHONY: paper check reference test test-slow test-cluster test-installed test-conda lint
 
 paper: .venv/.installed
 	@echo "Regenerating the paper, which takes about half a minute from cold."
@@ -29,6 +29,9 @@ test-cluster: .venv/.tools
 
 test-installed: .venv/.tools
 	.venv/bin/pytest -m installed
+
+test-conda: .venv/.tools
+	.venv/bin/pytest -m conda
 
 lint: .venv/.tools
 	.venv/bin/ruff check .

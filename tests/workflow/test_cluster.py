@@ -1,6 +1,7 @@
 """The workflow on a real Slurm. Run these with `make test-cluster`."""
 
 import re
+import shutil
 import subprocess
 import time
 from collections import Counter
@@ -121,3 +122,11 @@ def test_the_paper_equals_the_local_tables_though_a_job_is_cancelled_in_mid_run(
     assert "CANCELLED" in run(["scontrol", "show", "job", running[0]], folder).stdout
     assert 3 <= submitted(log.read_text()) <= min(plan + 1, 25)  # one job went twice
     assert tables(folder) == tables(tmp_path / "local")
+
+    # Without Snakemake's history, a new δ still reaches every table, and samples nothing.
+    shutil.rmtree(folder / ".snakemake")
+    output = run(snakemake_command(folder, config | {"delta": 0.5}, *SITE), folder).stdout
+    snakemake(tmp_path / "local", config | {"delta": 0.5})
+    assert "sample_weights" not in output
+    assert tables(folder) == tables(tmp_path / "local")
+    assert planned_jobs(folder, config | {"delta": 0.5}) == 0

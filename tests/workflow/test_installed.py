@@ -40,6 +40,16 @@ def test_a_read_only_install_reproduces_and_certifies(tmp_path):
     for name in ("table1.csv", "table2.csv", "table3.csv", "table4.csv", "audit.md"):
         assert tables(folder)[name] == tables(tmp_path / "checkout")[name]
 
+    record = json.loads((folder / "results" / "paper" / "provenance.json").read_text())
+    assert (record["commit"], record["edited"]) == (None, None)
+    checked = run(
+        [programs / "pacsvm", "reproduce", "check", "-c2", "--config", *settings],
+        folder,
+        False,
+        **home,
+    )
+    assert "table1.csv: agrees" in checked.stdout
+
     (folder / "a.py").write_text(constant_bound("a", 0.25))
     (folder / "a.yaml").write_text("{plugins: [a.py], coverage: {trials: 1, methods: [a]}}")
     study = "coverage", "--cores", "1", "--configfile", "a.yaml"
