@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 
+import misused_tables
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -22,7 +23,6 @@ import pacsvm
 from pacsvm import CertifiedSVC, certify, certify_predictions, read_dataset
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.data.in_memory import dataset_of
-from pacsvm.studies import misuse
 
 FRAMES = {"pandas": pd.DataFrame, "polars": pl.from_pandas, "arrow": pa.table}
 X, Y = noisy_problem(300, 4)
@@ -55,13 +55,13 @@ def test_dependent_rows_are_found_and_one_override_leaves_the_other_guards(name,
 
 
 def test_real_repeats_do_not_excuse_smote():
-    frame = misuse.smote(0.8, np.random.default_rng(0)).given
+    frame = misused_tables.smote(0.8, np.random.default_rng(0)).given
     frame = pd.concat([frame, frame[frame.label == 0]], ignore_index=True)
     (doubt,) = doubts(dataset_of(frame.drop(columns="label"), frame.label, None, False), True)
     assert ("SMOTE" in doubt, "--repeats-are-real" in doubt) == (True, False)
 
 
-@pytest.mark.parametrize("make", [misuse.copies_of_one_class, misuse.smote])
+@pytest.mark.parametrize("make", [misused_tables.copies_of_one_class, misused_tables.smote])
 def test_groups_do_not_hide_an_oversampled_class(make):
     frame = make(0.8, np.random.default_rng(0)).given
     rows = frame.drop(columns="label")
@@ -71,9 +71,9 @@ def test_groups_do_not_hide_an_oversampled_class(make):
 
 @pytest.mark.slow
 @settings(max_examples=14)
-@given(st.sampled_from(sorted(misuse.MISUSES)), st.integers(0, 3), st.integers(0, 99))
+@given(st.sampled_from(sorted(misused_tables.MISUSES)), st.integers(0, 3), st.integers(0, 99))
 def test_the_same_rows_get_the_same_words_by_every_way_in(tmp_path_factory, kind, place, seed):
-    kind = misuse.MISUSES[kind]
+    kind = misused_tables.MISUSES[kind]
     case, path = (
         kind.make(kind.severities[place], np.random.default_rng(seed)),
         tmp_path_factory.mktemp("rows") / "a.csv",
@@ -197,7 +197,7 @@ def follow(command, tmp_path):
 
 
 def test_following_group_gives_a_true_bound(follow):
-    case = misuse.nested_groups(0.95, np.random.default_rng(1))
+    case = misused_tables.nested_groups(0.95, np.random.default_rng(1))
     assert follow(case.given.drop(columns="round"), case.fresh) == ("--group", "tag")
     nested = case.given.rename(columns={"round": "visit_id"})
     fresh = case.fresh.assign(visit_id=0)
@@ -206,27 +206,27 @@ def test_following_group_gives_a_true_bound(follow):
 
 
 def test_following_the_advice_on_stems_gives_a_true_bound(follow):
-    case = misuse.groups(0.95, np.random.default_rng(1))
+    case = misused_tables.groups(0.95, np.random.default_rng(1))
     frame = case.given.assign(tag=[f"{tag}/shot{n}.png" for n, tag in enumerate(case.given.tag)])
     assert "Put the stem in a column of its own" in follow(frame, case.fresh)
     assert follow(frame.assign(stem=case.given.tag), case.fresh)[-2:] == ("--group", "stem")
 
 
 def test_following_drop_gives_a_true_bound(follow):
-    case = misuse.sorted_rows(1, np.random.default_rng(1))
+    case = misused_tables.sorted_rows(1, np.random.default_rng(1))
     assert follow(case.given.assign(n=3 * case.given.n), case.fresh) == ("--drop", "n")
 
 
-@pytest.mark.parametrize("make", [misuse.copies_of_one_class, misuse.smote])
+@pytest.mark.parametrize("make", [misused_tables.copies_of_one_class, misused_tables.smote])
 def test_following_the_original_rows_gives_a_true_bound(follow, make):
     case = make(0.8, np.random.default_rng(1))
     assert "original rows" in follow(case.given, case.fresh)
-    assert follow(case.given[: misuse.ROWS], case.fresh, "--class-weight", "balanced")
+    assert follow(case.given[: misused_tables.ROWS], case.fresh, "--class-weight", "balanced")
 
 
 def test_the_overrides_give_a_true_bound_where_they_are_true(follow, command, tmp_path):
     rng = np.random.default_rng(1)
-    towns = misuse.groups(0.95, rng).given
+    towns = misused_tables.groups(0.95, rng).given
 
     def drawn(frame, count):
         return frame.sample(count, replace=True, random_state=rng)
@@ -288,7 +288,7 @@ def test_intervals_are_classes():
     ],
 )
 def test_long_ids_placeholders_and_bytes_hide_no_groups(spell, tmp_path):
-    frame = misuse.groups(0.95, np.random.default_rng(0)).given
+    frame = misused_tables.groups(0.95, np.random.default_rng(0)).given
     frame["tag"] = spell(pd.factorize(frame.tag)[0])
     frame.to_parquet(tmp_path / "a")
     rows = frame.drop(columns="label")

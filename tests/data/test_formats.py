@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from support import FAULTS, INPUTS, QUICK
 
 from pacsvm import read_dataset
-from pacsvm.pipeline.fingerprints import content_hash
+from pacsvm.pipeline.stamps import content_hash
 
 CLEAN = pd.read_csv(INPUTS / "clean.csv")
 TEXT = (INPUTS / "clean.csv").read_bytes()
@@ -115,7 +115,7 @@ def test_a_folder_of_parts_with_a_column_in_their_paths(tmp_path):
     assert np.array_equal(dataset.X.x1, CLEAN.sort_values("label", kind="stable").x1)
     before = content_hash(tmp_path / "parts")
     CLEAN[["x1"]].to_parquet(tmp_path / "parts" / "label=neg" / "z.parquet")
-    assert content_hash.__wrapped__(tmp_path / "parts") != before
+    assert content_hash(tmp_path / "parts") != before
     with pytest.raises(ValueError, match="other columns"):
         read_dataset(tmp_path / "parts")
 
