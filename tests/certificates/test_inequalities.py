@@ -6,10 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import quad
+from scipy.special import betainccinv
 from scipy.stats import binom
 
+from pacsvm.certificates.claims import inequalities
 from pacsvm.certificates.claims.inequalities import (
     betting,
+    betting_shows,
     catoni,
     clopper_pearson,
     seeger,
@@ -78,3 +81,65 @@ def test_the_prices_levels_integrate_to_delta():
         0
     ] == pytest.approx(0.05)
     assert clopper_pearson(0, 100, priced(Level.whole(0.05), math.exp(700)).value) == 1
+
+
+def exact_tail(errors, count, risk):
+    """The binomial distribution function, summed downwards in 40 digits."""
+    with mpmath.workdps(40):
+        risk = mpmath.mpf(risk)
+        term = mpmath.binomial(count, errors) * risk**errors * (1 - risk) ** (count - errors)
+        total = term
+        for fewer in range(errors, 0, -1):
+            term *= fewer * (1 - risk) / ((count - fewer + 1) * risk)
+            total += term
+            if term < total * 1e-20:
+                break
+        return total
+
+
+def assert_is_exact(errors, count, delta):
+    bound = clopper_pearson(errors, count, delta)
+    assert bound == 1 or exact_tail(errors, count, bound) <= delta
+    assert exact_tail(errors, count, bound * (1 - 1e-9)) > delta
+
+
+@pytest.mark.parametrize(("count", "delta"), [(35_233, 0.025), (10_100, 0.05)])
+def test_clopper_pearson_where_scipys_inverse_is_far_off(count, delta):
+    assert_is_exact(999, count, delta)
+
+
+@pytest.mark.parametrize("factor", [0.2, 1 - 1e-7, 1 + 1e-7, 3, 1e9, math.nan])
+def test_no_inverse_is_trusted(factor, monkeypatch):
+    losses = np.random.default_rng(0).beta(1, 9, 200)
+    right = clopper_pearson(20, 300, 0.05), betting(losses, 0.05, 0.05)
+    for name in ("betainccinv", "brentq"):
+        inverse = getattr(inequalities, name)
+        monkeypatch.setattr(inequalities, name, lambda *a, f=inverse, **k: factor * f(*a, **k))
+    found = clopper_pearson(20, 300, 0.05), betting(losses, 0.05, 0.05)
+    assert found == pytest.approx(right, rel=1e-9)
+
+
+@given(st.integers(0, 99), st.integers(1, 300), st.floats(0, 1))
+def test_a_bet_shows_a_risk_just_where_its_bound_meets_it(seed, count, risk):
+    losses = np.random.default_rng(seed).beta(1, 4, count)
+    bound = betting(losses, 0.01, 0.05)
+    if bound == 1 or abs(risk - bound) > 1e-9:
+        assert betting_shows(risk, losses, 0.01, 0.05) == (bound <= risk)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [50, 1000, 3001, 10_100, 35_233, 120_000, 10**7])
+def test_every_count_up_to_3000_against_exact_arithmetic(count):
+    for errors in range(min(count, 3001)):
+        assert_is_exact(errors, count, (0.05, 0.025, 1e-7)[errors % 3])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("delta", [0.1, 0.05, 0.025, 0.01, 0.001])
+def test_999_errors_at_every_size_up_to_120000(delta):
+    counts = np.arange(1000, 120_001)
+    bounds = np.array([clopper_pearson(999, count, delta) for count in counts.tolist()])
+    assert (np.diff(bounds) < 0).all()
+    is_odd = ~np.isclose(bounds, betainccinv(1000, counts - 999, delta), rtol=1e-9, atol=0)
+    for count in [*counts[is_odd].tolist(), *counts[::1000].tolist()]:
+        assert_is_exact(999, count, delta)

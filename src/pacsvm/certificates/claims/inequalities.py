@@ -1,10 +1,14 @@
-"""The inequalities behind the certificates. Each result is nudged up past its rounding."""
+"""The inequalities behind the certificates. Each result is nudged up past its rounding.
+
+An inverse function or a root finder only proposes a bound. The forward function checks it.
+"""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import betainccinv
+from scipy.special import betaincc, betainccinv
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
@@ -12,10 +16,17 @@ from pacsvm.core.bounds import kl_inverse
 _ALLOWANCE, _PRECISION = 1 + 1e-10, 1e-11
 
 
-def clopper_pearson(errors: int, count: int, delta: float) -> float:
+def clopper_pearson(errors: float, count: float, delta: float) -> float:
+    """The least risk at which so few errors have a chance of at most δ."""
     if errors == count or delta == 0:
         return 1.0
-    return _probability(betainccinv(errors + 1, count - errors, delta))
+
+    def is_ruled_out(risk: float) -> bool:
+        return bool(betaincc(errors + 1, count - errors, risk) <= delta)
+
+    # SciPy 1.17's inverse is far off for some counts when there are exactly 999 errors.
+    proposed = float(betainccinv(errors + 1, count - errors, delta))
+    return _checked(is_ruled_out, proposed / _ALLOWANCE, proposed * _ALLOWANCE)
 
 
 def betting(losses: Floats, level: float, delta: float) -> float:
@@ -23,24 +34,54 @@ def betting(losses: Floats, level: float, delta: float) -> float:
 
     The stakes use the nominal δ: the level may depend on the losses, and a stake may not.
     """
-    count = len(losses)
-    if not count or level == 0:
+    if not len(losses) or level == 0:
         return 1.0
+    surplus = _surplus(losses, level, delta)
+    if surplus(1.0) <= 0:
+        return 1.0
+    if surplus(_PRECISION) >= 0:
+        return _probability(_PRECISION)
+    proposed = brentq(surplus, _PRECISION, 1, xtol=_PRECISION / 2)
+    low, high = max(proposed - _PRECISION, 0), (proposed + _PRECISION) * _ALLOWANCE
+    return _checked(lambda risk: surplus(risk) >= 0, low, high)
+
+
+def betting_shows(risk: float, losses: Floats, level: float, delta: float) -> bool:
+    """Whether ``betting`` would give at most this risk. It needs no root."""
+    if risk >= 1:
+        return True
+    if not len(losses) or level == 0:
+        return False
+    return _surplus(losses, level, delta)(risk / _ALLOWANCE - _PRECISION) >= 0
+
+
+def _surplus(losses: Floats, level: float, delta: float) -> Callable[[float], float]:
+    """ln(level × the greatest wealth), which rises with the risk that is bet against."""
+    count = len(losses)
     seen = np.arange(2, count + 2)
     means = (0.5 + np.cumsum(losses)) / seen
     variances = np.concatenate([[0.25], (0.25 + np.cumsum((losses - means) ** 2)) / seen])
     stakes = np.minimum(1, np.sqrt(-2 * math.log(delta) / (count * variances[:-1])))
 
     def surplus(risk: float) -> float:
-        """It rises with the risk that is bet against."""
-        return float(np.cumsum(np.log1p(stakes * (risk - losses))).max() + math.log(level))
+        with np.errstate(divide="ignore", invalid="ignore"):  # at a risk of 0, all can be lost
+            return float(np.cumsum(np.log1p(stakes * (risk - losses))).max() + math.log(level))
 
-    if surplus(1.0) <= 0:
-        return 1.0
-    least = _PRECISION
-    return _probability(
-        least + (0 if surplus(least) >= 0 else brentq(surplus, least, 1, xtol=least / 2))
-    )
+    return surplus
+
+
+def _checked(is_ruled_out: Callable[[float], bool], low: float, high: float) -> float:
+    """``high`` if the least risk that is ruled out lies between the two; or else by bisection."""
+    high = min(high, 1.0)
+    if low < high and is_ruled_out(high) and not is_ruled_out(low):
+        return high
+    low, high = 0.0, 1.0
+    while low < (middle := (low + high) / 2) < high:
+        if is_ruled_out(middle):
+            high = middle
+        else:
+            low = middle
+    return _probability(high)
 
 
 def catoni(log_weight: float, temperature: float, count: int, delta: float) -> float:

@@ -1,8 +1,8 @@
 """Whether the prior part takes more rows. It decides that by itself, so nothing is paid."""
 
 import numpy as np
-from scipy.special import betaincinv
 
+from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.sources.partition import Partition
 from pacsvm.core.features import Features
 from pacsvm.models.learner.curve import PROBED_ROWS, Curve, learning_curve
@@ -36,7 +36,7 @@ def best_share(curve: Curve, units: int, first: float) -> float:
     def predicted(share: float) -> float:
         prior = int(share * units)
         tested, error = units - prior, curve.at(prior)
-        return float(betaincinv(error * tested + 1, (1 - error) * tested, 1 - PLANNING_LEVEL))
+        return clopper_pearson(error * tested, tested, PLANNING_LEVEL)
 
     return min(shares_from(first), key=predicted)
 
