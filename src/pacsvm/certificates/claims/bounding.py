@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.inequalities import betting, clopper_pearson
+from pacsvm.certificates.claims.inequalities import betting, betting_shows, clopper_pearson
 from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.prevalence import error_from, precisions_from
-from pacsvm.certificates.claims.rates import ERROR, PRECISION, RECALL, Rate
+from pacsvm.certificates.claims.rates import ERROR, PRECISION, RECALL, Rate, class_in, rate_of
 from pacsvm.certificates.claims.results import Claim, ClassRates
 from pacsvm.core.arrays import Floats, Integers, Mask
 
@@ -33,6 +33,21 @@ def error_bound(evidence: Evidence, level: Level) -> float:
     bound = claims_of([ERROR], replace(evidence, subgroups=None), level)[0].bound
     assert bound is not None
     return bound
+
+
+def shows(name: str, limit: float, evidence: Evidence, level: Level) -> bool:
+    """Whether this claim's bound, on all of these rows, meets the limit."""
+    rate = rate_of(name)
+    if evidence.groups is None or rate.less is not None:
+        claims = claims_of([rate], replace(evidence, subgroups=None), level)
+        claim = next(claim for claim in claims if claim.name == name)
+        return claim.rows > 0 and claim.bound is not None and rate.meets(claim.bound, limit)
+    rows = dict(rate.cases(evidence))[name]
+    losses, risk = rate.event(evidence)[rows], limit
+    if not rate.lower_is_better:
+        losses, risk = ~losses, 1 - limit
+    by_group = _by_unit(losses, evidence.groups[rows])
+    return len(rows) > 0 and betting_shows(risk, by_group, level.value, level.delta)
 
 
 def class_rates(evidence: Evidence, tested: Evidence, level: Level | None) -> list[ClassRates]:
@@ -68,13 +83,24 @@ def opposite_bound(rate: Rate, name: str, evidence: Evidence, level: Level) -> f
         shares = evidence.prevalence[: len(recalls)]
         if rate is ERROR:
             return error_from(shares, recalls)
-        if len(recalls) > 2:  # the others' misses need not be this class's wrong answers
-            return 1.0
-        place = evidence.sorted_classes[rate.names(evidence).index(name)]
-        return float(precisions_from(shares, recalls)[place])
+        # Only an answer of this class is a false alarm. Another class's other misses are not.
+        place = class_in(name, evidence)
+        answered_otherwise = replace(RECALL, event=lambda rows: rows.answers != place)
+        at_most = _counted(_opposite(answered_otherwise), evidence, each)
+        false_alarms = np.delete(shares * (1 - _by_class(evidence, at_most, "bound")), place).sum()
+        hits = shares[place] * recalls[place]
+        return float(hits / (hits + false_alarms)) if false_alarms > 0 else 1.0
     found = {one.name: one.bound for one in _counted(_opposite(rate), evidence, level)}[name]
     assert found is not None
     return found
+
+
+def bound_on_endless_rows(claim: Claim, evidence: Evidence) -> float | None:
+    """What the claim's bound would come to, if the observed rates are the true ones."""
+    if evidence.prevalence is None or rate_of(claim.name) is not PRECISION:
+        return claim.observed
+    recalls = _by_class(evidence, _counted(RECALL, evidence, None), "observed")
+    return float(precisions_from(evidence.prevalence, recalls)[class_in(claim.name, evidence)])
 
 
 def inequality_for(evidence: Evidence) -> str:
@@ -150,6 +176,8 @@ def _by_unit(values: Mask | Floats, groups: Integers | None) -> Floats:
     """A value for each independent unit: a row's own, or a group's mean."""
     if groups is None:
         return values.astype(np.float64)
+    if 20 * len(groups) < groups.max(initial=0):  # a small subgroup, among very many groups
+        groups = np.unique(groups, return_inverse=True)[1]
     sizes = np.bincount(groups)
     means: Floats = np.bincount(groups, values)[sizes > 0] / sizes[sizes > 0]
     return means
