@@ -37,28 +37,34 @@ def claim(certificate, name):
     name=st.sampled_from(["recall:0", "recall:1", "precision:0", "precision:1", "error"]),
     step=st.sampled_from([0.05, 0.5, 2.0]),
     limit=st.sampled_from([0.3, 0.6, 0.8, 0.95]),
-    extra=st.sampled_from([None, "subgroups", "prevalence"]),
+    extra=st.sampled_from([None, "subgroups", "prevalence", "third class"]),
 )
 def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, extra):
     (truth, scores), rng = scored(80, seed), np.random.default_rng(seed)
     answers, dial, more = 1 * (scores > 1), Dial(1, 0), {}
+    labels = [0, 1]
     if name == "error":
         scores, dial, limit = abs(scores - 1), Dial(None), 1 - limit
     if extra == "subgroups":
         more = {"subgroups": rng.integers(2, size=80), "subgroup_names": ["a", "b"]}
     elif extra == "prevalence" and name != "error":
         more = {"prevalence": np.array([0.7, 0.3])}
-    evidence = Evidence([0, 1], truth, answers, scores=np.round(scores / step) * step, **more)
+    elif extra == "third class" and name != "error":
+        truth[:12], labels, more = 2, [0, 1, 2], {"prevalence": np.array([0.6, 0.38, 0.02])}
+    evidence = Evidence(labels, truth, answers, scores=np.round(scores / step) * step, **more)
     slope = slope_of(name, dial, evidence)
-    starts = (
-        (LOWEST,) if "recall" in name else tuple(rng.choice(slope.heights, 2) + np.array([0, 0.01]))
-    )
+    heights = slope.heights[np.isfinite(slope.heights)]
+    starts = (LOWEST,) if "recall" in name else tuple(rng.choice(heights, 2) + np.array([0, 0.01]))
 
     level = Level.whole(0.3)
     end = walk_to_the_end(Walk(claim=name, starts=starts), limit, dial, evidence, level)
-    every = Walk(claim=name, starts=starts, grid=tuple(np.unique(slope.heights)))
+    every = Walk(claim=name, starts=starts, grid=tuple(np.unique(heights)))
     cut = along_a_grid(every, limit, slope, evidence, level.part(1, of=len(starts)))
-    assert (end and end.threshold) == (None if cut is None else slope.threshold(cut))
+    assert (end is None) == (cut is None)
+    if end is not None:
+        is_counted = np.isfinite(slope.heights)
+        quick, plain = (dial.set_to(t, evidence) for t in (end.threshold, slope.threshold(cut)))
+        assert np.array_equal(quick.answers[is_counted], plain.answers[is_counted])
 
 
 @pytest.mark.parametrize("label", [0, 1])
@@ -67,7 +73,7 @@ def test_a_recalls_threshold_is_an_order_statistic_of_its_class(label):
     found = certify_predictions(truth, scores=scores, require={f"recall:{label}": 0.9})
     own = np.sort(scores[truth == label])
     misses = int(np.sum(binom.cdf(np.arange(len(own)), len(own), 0.1) <= 0.05)) - 1
-    expected = own[misses] if label else np.nextafter(own[-1 - misses], np.inf)
+    expected = pytest.approx(own[misses] if label else own[-1 - misses], rel=3e-6)
     assert (found.passed, found.threshold, found.prior_rows) == (True, expected, 0)
     assert claim(found, f"recall:{label}").bound == 0.9
 

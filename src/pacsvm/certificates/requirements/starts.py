@@ -35,10 +35,19 @@ def plan_walk(name: str, limit: float, dial: Dial, pilot: Pilot | None, delta: f
         starts = [LOWEST]
     else:
         starts = _starts(slope, wrong_share(name, limit, pilot.evidence), pilot.units, delta)
+    starts = [_cut_below(start, slope) for start in starts]
     if pilot.evidence.groups is None:
         return Walk(claim=name, starts=tuple(starts))
-    cuts = {*starts, *_thinned(slope.heights), *_thinned(slope.heights[slope.is_hit])}
+    heights = [*_thinned(slope.heights), *_thinned(slope.heights[slope.is_hit])]
+    cuts = {*starts, *(_cut_below(height, slope) for height in heights)}
     return Walk(claim=name, starts=tuple(starts), grid=tuple(sorted(cuts)))
+
+
+def _cut_below(height: float, slope: Slope) -> float:
+    """Clear of the pilot's scores, unless they lie too close together for that."""
+    cut, lower = slope.clear_of(height), slope.heights[slope.heights < height]
+    next_height = float(lower.max(initial=-np.inf))
+    return cut if cut > next_height else height - (height - next_height) / 2
 
 
 def wrong_share(name: str, limit: float, evidence: Evidence) -> float:

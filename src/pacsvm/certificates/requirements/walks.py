@@ -7,14 +7,14 @@ from functools import cache
 
 import numpy as np
 
-from pacsvm.certificates.claims.bounding import claims_of
+from pacsvm.certificates.claims.bounding import shows
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.prevalence import precisions_from
 from pacsvm.certificates.claims.rates import RECALL, class_in, rate_of
 from pacsvm.certificates.claims.results import Walk
-from pacsvm.certificates.requirements.dial import Dial, Slope, slope_of
+from pacsvm.certificates.requirements.dial import LOWEST, Dial, Slope, slope_of
 from pacsvm.core.arrays import Floats, Integers, rows_by_code
 
 Test = Callable[[int, int], bool]  # of the right and the wrong answers; more right ones never hurt
@@ -23,7 +23,18 @@ Test = Callable[[int, int], bool]  # of the right and the wrong answers; more ri
 @dataclass(frozen=True)
 class End:
     threshold: float
-    row: int | None = None  # whose score it is
+    row: int | None = None  # whose score gave it
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """Cuts at all of which the claim is shown."""
+
+    lowest: float
+    highest: float
+
+    def __contains__(self, cut: float) -> bool:
+        return self.lowest <= cut <= self.highest
 
 
 def walk_to_the_end(
@@ -33,30 +44,60 @@ def walk_to_the_end(
     slope, each = slope_of(walk.claim, dial, evidence), level.part(1, of=len(walk.starts))
     if evidence.groups is not None:
         cut = along_a_grid(walk, limit, slope, evidence, each)
-    elif rate_of(walk.claim) is RECALL:
-        cut = _by_order_statistics(limit, slope, evidence, each)
+        return None if cut is None else End(slope.threshold(cut))
+    if rate_of(walk.claim) is RECALL:
+        stretches = _by_order_statistics(limit, slope, evidence, each)
+        ends = [_end_at(stretch.highest, slope) for stretch in stretches]
     else:
-        cut = _downwards(walk.starts, _test(walk.claim, limit, evidence, each), slope, evidence)
-    if cut is None:
+        test = _test(walk.claim, limit, dial, evidence, each)
+        stretches = _downwards(walk.starts, test, slope, evidence)
+        ends = [_lowest_end(stretch, slope) for stretch in stretches]
+    if dial.stored is not None and (end := _stored_end(dial.stored, walk, stretches, slope)):
+        return end
+    furthest = max if slope.is_mirrored else min
+    return furthest(ends, key=lambda end: end.threshold, default=None)
+
+
+def _end_at(height: float, slope: Slope) -> End:
+    return End(slope.threshold(slope.clear_of(height)), int(np.argmax(slope.heights == height)))
+
+
+def _lowest_end(stretch: _Stretch, slope: Slope) -> End:
+    """Beside the lowest score that leaves room for it; or else at the start."""
+    for height in np.unique(slope.heights[slope.heights >= stretch.lowest]).tolist():
+        cut = slope.clear_of(height)
+        if cut >= stretch.highest:
+            break
+        if cut in stretch:
+            return _end_at(height, slope)
+    return End(slope.threshold(stretch.highest))
+
+
+def _stored_end(stored: float, walk: Walk, stretches: list[_Stretch], slope: Slope) -> End | None:
+    """A walk of pacsvm 0.3 may have stopped early, at a bound that was too high."""
+    cut = stored
+    if slope.is_mirrored:
+        step = slope.dial.step
+        cut = -float(np.nextafter(stored, -np.inf)) if step is None else step - stored
+    if not any(cut in stretch for stretch in stretches):
         return None
-    if evidence.groups is not None or cut in walk.starts:
-        return End(slope.threshold(cut))
-    return End(slope.threshold(cut), int(np.argmax(slope.heights == cut)))
+    if cut in walk.starts:
+        return End(stored)
+    return _end_at(cut, slope) if cut in slope.heights else None
 
 
 def along_a_grid(
     walk: Walk, limit: float, slope: Slope, evidence: Evidence, level: Level
 ) -> float | None:
     """The plain walk. On the grid of all the scores, it is the oracle of the two quick ones."""
-    rate = rate_of(walk.claim)
+    parts = [part for _, part in evidence.parts()]
 
     @cache
     def is_shown(cut: float) -> bool:
-        claims = claims_of([rate], slope.dial.set_to(slope.threshold(cut), evidence), level)
-        own = [claim for claim in claims if claim.name == walk.claim]
-        return all(c.rows and c.bound is not None and rate.meets(c.bound, limit) for c in own)
+        answered = (slope.dial.set_to(slope.threshold(cut), part) for part in parts)
+        return all(shows(walk.claim, limit, part, level) for part in answered)
 
-    ends, sign = [], 1 if rate is RECALL else -1
+    ends, sign = [], 1 if rate_of(walk.claim) is RECALL else -1
     for start in walk.starts:
         beyond = sorted(sign * cut for cut in walk.grid if sign * cut > sign * start)
         for cut in [start, *(sign * cut for cut in beyond)]:
@@ -76,14 +117,14 @@ def _parts(evidence: Evidence, rows: Integers) -> list[Integers]:
 
 def _by_order_statistics(
     limit: float, slope: Slope, evidence: Evidence, level: Level
-) -> float | None:
+) -> list[_Stretch]:
     cuts = []
     for rows in _parts(evidence, np.flatnonzero(slope.is_hit)):
         allowed = allowed_misses(len(rows), limit, level)
         if allowed < 0:
-            return None
+            return []
         cuts.append(float(np.partition(slope.heights[rows], allowed)[allowed]))
-    return min(cuts)
+    return [_Stretch(LOWEST, min(cuts))]
 
 
 def allowed_misses(rows: int, limit: float, level: Level) -> int:
@@ -95,7 +136,7 @@ def allowed_misses(rows: int, limit: float, level: Level) -> int:
     return bisect_left(range(rows), True, key=are_too_many) - 1
 
 
-def _test(name: str, limit: float, evidence: Evidence, level: Level) -> Test:
+def _test(name: str, limit: float, dial: Dial, evidence: Evidence, level: Level) -> Test:
     rate, shares = rate_of(name), evidence.prevalence
 
     def by_the_counts(right: int, wrong: int) -> bool:
@@ -105,9 +146,10 @@ def _test(name: str, limit: float, evidence: Evidence, level: Level) -> Test:
     if shares is None:
         return by_the_counts
     place, each = class_in(name, evidence), level.part(1, of=len(shares)).value
-    own = int(np.sum(evidence.truth == place))
-    others = len(evidence.truth) - own
-    ordered = np.r_[shares[place], np.delete(shares, place)]
+    assert dial.above is not None
+    sides = [place, dial.below if place == dial.above else dial.above]
+    own, others = (int(np.sum(evidence.truth == side)) for side in sides)
+    ordered = np.r_[shares[sides], np.delete(shares, sides)]
 
     def in_the_population(right: int, wrong: int) -> bool:
         misses = [clopper_pearson(own - right, own, each), clopper_pearson(wrong, others, each)]
@@ -118,7 +160,7 @@ def _test(name: str, limit: float, evidence: Evidence, level: Level) -> Test:
 
 def _downwards(
     starts: tuple[float, ...], test: Test, slope: Slope, evidence: Evidence
-) -> float | None:
+) -> list[_Stretch]:
     order = np.argsort(-slope.heights)[: np.isfinite(slope.heights).sum()]
     failures = np.full(len(starts), -np.inf)  # by start, the first cut at which any part fails
     for rows in _parts(evidence, order):
@@ -128,12 +170,11 @@ def _downwards(
         wrong = np.r_[0, ends + 1] - right
         found = [_first_failure(start, heights[ends], right, wrong, test) for start in starts]
         failures = np.maximum(failures, found)
-    cuts = [
-        float(slope.heights[slope.heights > failure].min(initial=start))
+    return [
+        _Stretch(float(np.nextafter(failure, np.inf)), start)
         for start, failure in zip(starts, failures, strict=True)
         if failure < start
     ]
-    return min(cuts, default=None)
 
 
 def _first_failure(
