@@ -143,7 +143,7 @@ def test_columns_are_found_by_name_in_any_frame(make, tmp_path):
     [
         ([f"case {n}" for n in range(300)], "like an identifier"),
         (["1.5", "2.5", "few"] * 100, "taken as categories"),
-        (pl.date_range(pl.date(2020, 1, 1), pl.date(2020, 10, 26), eager=True), "dates or times"),
+        (pd.date_range("2020-01-01", periods=300).strftime("%Y-%m-%d").tolist(), "dates or times"),
     ],
 )
 def test_a_frame_whose_file_would_be_refused_fits_with_a_warning(values, warning):

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from scipy import sparse
 
 from pacsvm.core.arrays import Array, Floats, Matrix, is_sparse
@@ -79,12 +80,15 @@ def as_features(X: Any, schema: Schema | None = None) -> Features:
         features = as_features(as_one_column(X), schema)
         return replace(features, stated={0: "free text"})
 
-    X = as_pandas(X, dates_as_numbers=True)
+    X = as_pandas(X)
     frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_two_dimensional(X), copy=False)
     if any(dtype.kind == "c" for dtype in frame.dtypes):
         raise ValueError("Complex data not supported")
     found = Schema(frame.shape[1], column_names(frame))
     undecided = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
+    for place in undecided:
+        if schema is None or place not in schema.text_columns:
+            _check_has_no_dates(frame.iloc[:, place], found.name(place))
     if schema is None:
         is_text = [p for p in undecided if _is_text(frame.iloc[:, p], found.name(p))]
         schema = replace(found, text_columns=tuple(is_text))
@@ -186,11 +190,16 @@ def _canonical_sparse(X: Any) -> Matrix:
     return numbers
 
 
+def _check_has_no_dates(column: Any, name: str) -> None:
+    """As numbers, they would depend on the unit in which each frame happens to count them."""
+    kind = infer_dtype(column) if column.dtype == object else None
+    if column.dtype.kind in "mM" or kind in ("date", "datetime", "time", "timedelta"):
+        raise ValueError(f"column {name} holds dates or times; turn it into numbers, or drop it")
+
+
 def _is_text(column: Any, name: str) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
         return True
-    if column.dtype.kind in "mM":
-        raise ValueError(f"column {name} holds dates or times; turn it into numbers, or drop it")
     kinds = set(map(type, column.dropna()))
     has_text = any(issubclass(kind, str | bytes) for kind in kinds)
     has_numbers = any(issubclass(kind, Real) for kind in kinds)

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+
+from pacsvm.core.arrays import Array
+
+_ARROW_COLUMN = ("__arrow_c_stream__", "__arrow_c_array__")
 
 
 def is_other_frame(X: Any) -> bool:
@@ -13,16 +18,33 @@ def is_other_frame(X: Any) -> bool:
     return is_table and not isinstance(X, pd.DataFrame)
 
 
-def as_pandas(X: Any, dates_as_numbers: bool = False) -> Any:
+def as_pandas(X: Any) -> Any:
     """Any frame as pandas's. Anything else stays as it is."""
     if not is_other_frame(X):
         return X
     table = pa.table(X)
-    for place, field in enumerate(table.schema):
-        if dates_as_numbers and pa.types.is_temporal(field.type):  # as polars gives them to NumPy
-            whole = pa.int32() if field.type.bit_width == 32 else pa.int64()
-            table = table.set_column(place, field.name, table.column(place).cast(whole))
-    return table.to_pandas()
+    frame = table.to_pandas()
+    for place, column in enumerate(table.columns):
+        # As floats, long IDs would merge.
+        if pa.types.is_integer(column.type) and column.null_count:
+            frame.isetitem(place, column.to_pandas(types_mapper=pd.ArrowDtype).array)
+    return frame
+
+
+def as_numpy(values: Any) -> Array:
+    """A column of any library, or a list. Whole numbers stay whole beside a gap."""
+    if isinstance(values, list | tuple):
+        return np.asarray(values, dtype=object)  # NumPy would turn a NaN among text into "nan"
+    if isinstance(values, pd.DataFrame) or is_other_frame(values):
+        frame = as_pandas(values)
+        return as_numpy(frame.iloc[:, 0])[:, None] if frame.shape[1] == 1 else frame.to_numpy()
+    is_pandas = isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray)
+    if not is_pandas and any(hasattr(values, name) for name in _ARROW_COLUMN):
+        values = as_pandas(pa.table({"": pa.chunked_array(values)})).iloc[:, 0]
+    plain = np.asarray(values)
+    if plain.dtype.kind == "f" and getattr(values, "dtype", plain.dtype).kind != "f":
+        return np.asarray(values.astype(object))
+    return plain
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:

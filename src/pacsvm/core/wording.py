@@ -1,7 +1,8 @@
 """Lists and counts, as messages word them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -43,3 +44,12 @@ def as_cell(value: object) -> object:
     if is_risky and not re.fullmatch(r"-[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?", str(value)):
         return f"'{value}"
     return value
+
+
+@contextmanager
+def blaming(path: object) -> Iterator[None]:
+    """Put the file's name in front of any error about its content."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None

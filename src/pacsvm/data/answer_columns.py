@@ -33,6 +33,7 @@ from pacsvm.data.roles import LIKELY_CLASSES, Labelled, Roles, gap_in
 class AnswerColumns:
     predicted: Integers | None = None
     scores: Floats | None = None
+    score_type: type[np.floating] = np.float64
     rival_is_right: Mask | None = None
     subgroups: Subgroups | None = None
     warnings: list[str] = field(default_factory=list)
@@ -59,6 +60,9 @@ def read_answers(
             else:
                 fields[name] = result[0]
                 found.warnings.extend(result[1])
+    kind = pa.null() if roles.score is None else table.columns[roles.score].cells.type
+    if pa.types.is_floating(kind):
+        fields["score_type"] = kind.to_pandas_dtype()
     return replace(found, **fields)
 
 
@@ -89,7 +93,7 @@ def _rival(table: RawTable, column: Column, labelled: Labelled, options: Reading
 
 
 def _scores(table: RawTable, column: Column, labelled: Labelled, options: ReadingOptions) -> Read:
-    is_percent = pa.types.is_string(column.cells.type) and column.cells[0].as_py().endswith("%")
+    is_percent = pa.types.is_string(column.cells.type) and _are_percentages(column)
     if is_percent:
         column = replace(column, cells=pc.utf8_rtrim(column.cells, "% \xa0"))
     typed = type_columns(table, [replace(column, is_text=None)], Typing(options.decimal, True))
@@ -107,9 +111,18 @@ def _scores(table: RawTable, column: Column, labelled: Labelled, options: Readin
     cell = next((c for c in column.coded[1] if is_missing(c) or not is_number(c)), None)
     if cell is None:
         return Problem(f"column {column.name!r}: the scores mix decimal points and commas")
-    what = "is missing" if is_missing(cell) else f"{quote(cell)} is no number"
     place = table.place(column, column.first(cell))
+    if is_number(cell.rstrip("% \xa0")):
+        return Problem(f"{place}: the score {quote(cell)} is a percentage, and others are not")
+    what = "is missing" if is_missing(cell) else f"{quote(cell)} is no number"
     return Problem(f"{place}: the score {what}; every row needs one")
+
+
+def _are_percentages(column: Column) -> bool:
+    """All of them, but for any gap, which gets its own message."""
+    if not column.cells[0].as_py().endswith("%"):
+        return False
+    return all(cell.endswith("%") or is_missing(cell) for cell in column.coded[1])
 
 
 def _subgroups(

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
@@ -37,26 +37,28 @@ class Content:
 
 
 @contextmanager
-def blaming(path: PathLike) -> Iterator[None]:
-    """Any error about the content gets the file's name in front."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
-@contextmanager
 def opened(path: PathLike) -> Iterator[Content]:
-    with Path(path).open("rb") as raw, SpooledTemporaryFile(_IN_MEMORY) as spool:
-        try:
-            for chunk in _unpacked(raw):
-                spool.write(chunk)
-                check_limit("bytes, once unpacked", spool.tell())
-        except ValueError:
-            raise
-        except Exception as error:  # each codec has errors of its own
-            raise ValueError(f"the file is damaged or cut short ({error})") from None
+    with Path(path).open("rb") as raw, SpooledTemporaryFile(_IN_MEMORY, buffering=0) as spool:
+        for chunk in _intact(_unpacked(raw)):
+            try:
+                while chunk:
+                    chunk = chunk[spool.write(chunk) :]
+            except OSError as error:
+                raise ValueError(
+                    f"cannot unpack it in the temporary folder {gettempdir()}: {error.strerror}. "
+                    "Make room there, or set TMPDIR to another folder"
+                ) from None
+            check_limit("bytes, once unpacked", spool.tell())
         yield Content(spool)
+
+
+def _intact(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    try:
+        yield from chunks
+    except (ValueError, MemoryError):
+        raise
+    except Exception as error:  # each codec has errors of its own
+        raise ValueError(f"the file is damaged or cut short ({error})") from None
 
 
 def _unpacked(raw: BufferedReader) -> Iterator[bytes]:

@@ -18,6 +18,7 @@ from pacsvm.data.answers import ABSTAINED, EXPECTED, Subgroups
 from pacsvm.data.cells import Cells, cells_of
 from pacsvm.data.file_schema import FileSchema
 from pacsvm.data.hashing import data_hash, row_keys
+from pacsvm.data.labels import Rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +48,13 @@ class Dataset:
     groups: Array | None = None
     predicted: Integers | None = None  # a place in ``classes``, or past them; X is then empty
     scores: Floats | None = None  # X is then empty too
+    score_type: type[np.floating] = np.float64  # in which they were given
     rival_is_right: Mask | None = None
     subgroups: Subgroups | None = None
     is_opaque: bool = False  # X is meant for somebody else's code, and may hold anything
     aside: Mapping[str, Any] = field(default_factory=dict)  # series that are no features
     unread: frozenset[str] = frozenset()  # columns of X that a given model is not given
+    rest: Rest | None = None  # if --positive has merged the other classes
     remarks: tuple[str, ...] = ()  # the reader's warnings
     # What only a file has:
     label: str | None = None

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pacsvm.core.arrays import Array, Floats, Integers
+from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.features import category
-from pacsvm.core.frames import as_pandas, column_names, index_of
+from pacsvm.core.frames import as_numpy, as_pandas, column_names, index_of
 from pacsvm.core.wording import quoted
 from pacsvm.data.answers import answers_of, finite_scores, rival_is_right, subgroups_of
 from pacsvm.data.cells import INDEX
 from pacsvm.data.dataset import Dataset
-from pacsvm.data.labels import against_the_rest, classes_of, label_array, not_classes
+from pacsvm.data.labels import against_the_rest, classes_of, label_array, not_classes, rest_of
 
 
 def dataset_of(
@@ -74,6 +74,7 @@ def dataset_of_predictions(
     dataset = _unchecked(np.empty((len(truth), 0)), truth, groups, is_opaque=False)
     given = {"y_pred": y_pred, "scores": scores, "against": against, "by": by, "groups": groups}
     dataset = _checked(_indexed(dataset, y_true=y_true, **given), takes_one_class=True)
+    dataset = replace(dataset, rest=rest_of(classes, np.bincount(codes), positive, False))
     places = {label: place for place, label in enumerate(dataset.classes.tolist())}
     places |= {label: places[final] for label, final in zip(classes, merged, strict=True)}
     if y_pred is not None:
@@ -85,14 +86,14 @@ def dataset_of_predictions(
         dataset = replace(dataset, rival_is_right=rival_is_right(rival, dataset.codes, has_gaps))
         remarks += [f"For the rival: {text}" for text in notes]
     if scores is not None:
-        dataset = replace(dataset, scores=_scores(scores, len(truth)))
+        dataset = _with_scores(dataset, scores)
     return _with_subgroups(replace(dataset, remarks=(*dataset.remarks, *remarks)), by)
 
 
 def _one_each(values: Any, rows: int, demand: str) -> Array:
     if (shape := np.shape(values)) not in ((rows,), (rows, 1)):
         raise ValueError(f"{demand} for each of the {rows:,} rows, but its shape is {shape}")
-    return np.asarray(values, dtype=object if isinstance(values, list | tuple) else None).ravel()
+    return as_numpy(values).ravel()
 
 
 def _answers(
@@ -104,15 +105,16 @@ def _answers(
     return answers_of(labels, codes, places, abstain)
 
 
-def _scores(values: Any, rows: int) -> Floats:
-    given = _one_each(
-        values, rows, "scores should hold one number, such as predict_proba(X)[:, 1],"
-    )
+def _with_scores(dataset: Dataset, values: Any) -> Dataset:
+    demand = "scores should hold one number, such as predict_proba(X)[:, 1],"
+    given = _one_each(values, len(dataset.y), demand)
     scores = np.asarray(pd.to_numeric(given, errors="coerce"), dtype=np.float64)
     if np.isnan(scores).any():
         row = int(np.isnan(scores).argmax())
         raise ValueError(f"scores holds a gap or no number, first in row {row + 1}: {given[row]}")
-    return finite_scores(scores)
+    kind = type(given[0])  # a list of an array's items keeps their type too
+    score_type = kind if kind in (np.float16, np.float32) else np.float64
+    return replace(dataset, scores=finite_scores(scores), score_type=score_type)
 
 
 def _with_subgroups(dataset: Dataset, by: Any) -> Dataset:
@@ -151,12 +153,11 @@ def _indexed(dataset: Dataset, **arguments: Any) -> Dataset:
 def _column(values: Any, name: str, item: str) -> Array:
     from sklearn.utils.validation import column_or_1d  # slow to import, and a file needs none
 
-    # NumPy would turn a NaN among text into the text "nan".
-    given = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
+    given = as_numpy(values)
     missing = pd.isna(given).ravel()
     if item == "group" and given.dtype.kind in "OU" and not missing.any():
         missing = given.ravel() == ""
-    found: Array = column_or_1d(values, warn=True)
+    found: Array = column_or_1d(values if isinstance(values, list | tuple) else given, warn=True)
     if missing.any():
         raise ValueError(
             f"{name} holds NaN or a missing {item}, first in row {missing.argmax() + 1}"

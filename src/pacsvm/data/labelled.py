@@ -8,10 +8,9 @@ import pandas as pd
 
 from pacsvm.core.arrays import Array
 from pacsvm.core.atomic import PathLike
-from pacsvm.core.wording import quoted
+from pacsvm.core.wording import blaming, quoted
 from pacsvm.data.answer_columns import AnswerColumns, read_answers, with_expected_results
 from pacsvm.data.columns import Typed, Typing, type_columns
-from pacsvm.data.content import blaming
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.file_schema import FileSchema
 from pacsvm.data.formats.libsvm import SparseRows
@@ -119,6 +118,8 @@ def _dataset(
         grouped[0],
         predicted=answers.predicted,
         scores=answers.scores,
+        score_type=answers.score_type,
+        rest=labelled.rest,
         rival_is_right=answers.rival_is_right,
         subgroups=answers.subgroups,
         label=table.names[roles.label],

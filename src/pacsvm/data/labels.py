@@ -1,7 +1,9 @@
 """Classes from labels and predictions, however they are spelt."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Number
 from typing import Any
 
@@ -15,6 +17,7 @@ from pacsvm.data.numerals import DASHES, is_missing, is_number, plain_number
 
 Label = str | float
 KEPT_APART = "These look alike, and are kept as different classes"
+_DENIALS = ("not", "no", "non", "never", "without", "negative", "false")
 _MANY = 20  # up to this many different values can be classes, whatever they look like
 _WHOLE = re.compile(r"([-+]?(?:0|[1-9][0-9]*))(?:[.,]0)?")
 _FORMATTED = re.compile(r"[-+]?[0-9](\.[0-9]*)?[eE][-+]?[0-9]+|[-+]?(0|[1-9][0-9]*)\.0{3,}")
@@ -102,6 +105,41 @@ def against_the_rest(classes: Sequence[Label], positive: str) -> Callable[[Label
     if len(distinct) <= 2:
         return lambda label: label
     return lambda label: str(chosen) if label == chosen else f"not {chosen}"
+
+
+@dataclass(frozen=True)
+class Rest:
+    """The classes that --positive has merged into one."""
+
+    positive: Label
+    rows: Mapping[Label, int]  # by class, from the commonest down
+    look_alikes: Sequence[Label]  # which may be the positive class by another name
+
+
+def rest_of(
+    classes: Sequence[Label], counts: Integers, positive: str | None, are_stated: bool
+) -> Rest | None:
+    """``counts`` has the rows of each entry. Classes that ``are_stated`` all differ."""
+    rows = Counter[Label]()
+    for label, count in zip(classes, counts.tolist(), strict=True):
+        rows[label] += count
+    if positive is None or len(rows) <= 2 or (place := class_named(positive, list(rows))) is None:
+        return None
+    chosen = list(rows)[place]
+    del rows[chosen]
+    alike = [] if are_stated else [label for label in rows if _resembles(str(label), str(chosen))]
+    return Rest(chosen, dict(rows.most_common()), alike)
+
+
+def _resembles(label: str, name: str) -> bool:
+    """Whether the label is that name with other words, none of which denies it.
+
+    >>> [_resembles(label, "ill") for label in ("Ill (confirmed)", "not ill", "still", "ill?")]
+    [True, False, False, True]
+    """
+    words, own = (set(re.findall(r"[^\s_,;:.?!*()\[\]]+", fold(text))) for text in (label, name))
+    is_a_word = len(name) > 1 and not is_number(name)
+    return is_a_word and bool(own) and own <= words and (words - own).isdisjoint(_DENIALS)
 
 
 def label_array(labels: Sequence[Label]) -> Array:

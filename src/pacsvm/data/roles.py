@@ -45,6 +45,7 @@ class Labelled:
     codes: Integers  # places among the sorted classes
     places: dict[labels.Label, int]  # the same for each label, also one that --positive has merged
     warnings: list[str]
+    rest: labels.Rest | None
 
 
 def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
@@ -163,9 +164,10 @@ def read_labels(
             "these are classes name it with --categorical",
             *(("--label", likely[0]) if len(likely) == 1 else ()),
         )
+    rest = labels.rest_of(classes, np.bincount(codes), positive, is_stated)
     known = {label: place for place, label in enumerate(final.tolist())}
     known |= dict(zip(classes, places.tolist(), strict=True))
-    return Labelled(final[places[codes]], places[codes], known, warnings)
+    return Labelled(final[places[codes]], places[codes], known, warnings, rest)
 
 
 def _valued(classes: Array) -> Array:

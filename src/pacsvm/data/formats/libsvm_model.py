@@ -11,7 +11,8 @@ from scipy import sparse
 from pacsvm.core.arrays import Array, Floats, Integers, Matrix
 from pacsvm.core.atomic import PathLike
 from pacsvm.core.features import with_width
-from pacsvm.data.content import blaming, decode, opened
+from pacsvm.core.wording import blaming
+from pacsvm.data.content import decode, opened
 from pacsvm.data.file_schema import FileSchema
 from pacsvm.data.formats.libsvm import read_rows, usual_but_absent
 from pacsvm.data.limits import check_limit
