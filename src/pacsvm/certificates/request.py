@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import ValidationInfo, model_validator
 
 from pacsvm.certificates.methods import METHODS
 from pacsvm.core.options import (
     Count,
-    Delta,
     Pairs,
     Positive,
     Seed,
+    TypedDelta,
     TypedNumber,
     flag,
     one_of,
     option,
 )
-from pacsvm.data.options import ReadingOptions
+from pacsvm.data.options import RECORDED, ReadingOptions
 from pacsvm.models import AUTO, SVM_KERNELS
 
 _NO_EFFECT = {
@@ -48,8 +48,8 @@ class Request(ReadingOptions):
     kernel: Annotated[str, one_of(AUTO, *SVM_KERNELS)] | None = option(
         "auto (default), rbf, linear or poly.", "K"
     )
-    delta: Delta = option("The chance that the bound fails.", "D", 0.05)
-    seed: Seed | None = option("By default a fresh one. Never try several.", "S")
+    delta: TypedDelta = option("The chance that the bound fails.", "D", 0.05)
+    seed: Seed | None = option("By default 0 with --require, else fresh. Never try several.", "S")
     class_weight: Literal["balanced"] | dict[str, Positive] | None = option(
         "Make the learner care as much for a rare class as for a common one.", "balanced"
     )
@@ -128,6 +128,15 @@ class Request(ReadingOptions):
             )
         if self.unseen and self.kernel_choices is not None:
             raise ValueError("kernel_choices (--kernel-choices) applies only to training rows")
+        return self
+
+    @model_validator(mode="after")
+    def _delta_is_no_confidence(self, info: ValidationInfo) -> Self:
+        if self.require and (self.delta or 0) > 0.5 and info.context != RECORDED:
+            raise ValueError(
+                f"delta is the chance of a wrong pass, and {self.delta:g} is too large for a "
+                f"requirement; for {100 * self.delta:g}% confidence, give {1 - self.delta:.10g}"
+            )
         return self
 
     def idle_options(self) -> list[str]:

@@ -44,7 +44,7 @@ def one_of(*choices: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _as_typed(number: Any) -> float:
+def typed_number(number: Any) -> float:
     """90% and 0,9 are 0.9."""
     text = str(number).strip().replace(",", ".")
     try:
@@ -54,10 +54,11 @@ def _as_typed(number: Any) -> float:
 
 
 def _typed_or_not(value: Any) -> Any:
-    return _as_typed(value) if isinstance(value, str) else value
+    return typed_number(value) if isinstance(value, str) else value
 
 
 TypedNumber = Annotated[Number, BeforeValidator(_typed_or_not)]
+TypedDelta = Annotated[Delta, BeforeValidator(_typed_or_not)]
 
 
 def _pairs(value: Any) -> Any:
@@ -76,7 +77,7 @@ def _pairs(value: Any) -> Any:
         if name in found:
             raise ValueError(f"names {name!r} twice")
         try:
-            found[name] = _as_typed(number)
+            found[name] = typed_number(number)
         except ValueError:
             raise ValueError(f"{name!r} needs a number, not {number!r}") from None
     return found
@@ -109,10 +110,12 @@ class Options(BaseModel):
     )
 
     @classmethod
-    def checked(cls, values: Mapping[str, Any], heading: str = "") -> Self:
+    def checked(
+        cls, values: Mapping[str, Any], heading: str = "", context: str | None = None
+    ) -> Self:
         """Raise one ValueError that names every unknown key and bad value."""
         try:
-            return cls.model_validate(dict(values))
+            return cls.model_validate(dict(values), context=context)
         except ValidationError as error:
             found: dict[str, str] = {}
             for problem in error.errors():

@@ -15,9 +15,10 @@ def stream(seed: int, *identity: str | int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
 
 
-def seed_from(state: Any) -> int:
+def seed_from(state: Any, has_requirements: bool) -> int:
+    """By default a fresh seed; but a constant one where trying again could turn a verdict."""
     if state is None:
-        return secrets.randbits(32)
+        return 0 if has_requirements else secrets.randbits(32)
     if isinstance(state, np.random.RandomState | np.random.Generator):
         return int.from_bytes(state.bytes(4))
     if not isinstance(state, Integral) or state < 0:

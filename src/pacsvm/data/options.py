@@ -7,6 +7,8 @@ from pydantic import BeforeValidator
 
 from pacsvm.core.options import Options, option
 
+RECORDED = "recorded"  # the context in which a stored request is validated
+
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float) else value
@@ -48,7 +50,7 @@ class ReadingOptions(Dialect):
     @classmethod
     def recorded(cls, request: Mapping[str, Any], heading: str = "") -> Self:
         """From a record's request. Those of pacsvm 0.2 and before name no rules."""
-        return cls.checked({"rules": 2, **request}, heading)
+        return cls.checked({"rules": 2, **request}, heading, RECORDED)
 
     @property
     def has_old_rules(self) -> bool:

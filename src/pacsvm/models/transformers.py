@@ -32,7 +32,11 @@ def fresh_copy(estimator: Any, rng: np.random.Generator, what: str) -> Any:
                 "or give a fitted model and rows that it never saw to pacsvm.certify"
             )
     unseeded = [k for k, v in settings.items() if k.endswith("random_state") and v is None]
-    return fresh.set_params(**{name: int(rng.integers(2**31)) for name in unseeded})
+    fresh.set_params(**{name: int(rng.integers(2**31)) for name in unseeded})
+    for part in parts_of(fresh):  # set_params reaches no splitter, nor a candidate in a grid
+        if getattr(part, "random_state", 0) is None and not isinstance(part, type):
+            part.random_state = int(rng.integers(2**31))
+    return fresh
 
 
 def parts_of(thing: Any) -> Iterator[Any]:

@@ -6,24 +6,53 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import config_context
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import UnsetMetadataPassedError
+from sklearn.feature_selection import RFECV
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from pacsvm.core.arrays import Array, Floats, Integers
 from pacsvm.models.predictor import signed_scores
 from pacsvm.models.threshold import Threshold, leads, with_word
+from pacsvm.models.transformers import parts_of
 
 
 def fit_with_groups(estimator: Any, X: Any, y: Array, groups: Array | None) -> Any:
-    """The groups go to whatever asks for them, such as a search's splitter, however deep."""
-    if groups is not None and get_routing_for_object(estimator).consumes("fit", ["groups"]):
-        with config_context(enable_metadata_routing=True):
-            estimator.fit(X, y, groups=groups)
-    elif groups is not None and has_fit_parameter(estimator, "groups"):
+    """The groups go to whatever asks for them, such as a search's splitter, and to nothing else."""
+    askers = [] if groups is None else list(filter(_asks_for_groups, parts_of(estimator)))
+    if not askers:
+        estimator.fit(X, y)
+    elif all(part is estimator or part is _own_splitter(estimator) for part in askers):
         estimator.fit(X, y, groups=groups)
     else:
-        estimator.fit(X, y)
+        _route_groups(estimator, X, y, groups)
     return estimator
+
+
+def _asks_for_groups(part: Any) -> bool:
+    if hasattr(part, "get_n_splits"):  # every splitter takes groups, and few use them
+        return bool(get_routing_for_object(part).consumes("split", ["groups"]))
+    return isinstance(part, BaseEstimator) and has_fit_parameter(part, "groups")
+
+
+def _own_splitter(estimator: Any) -> Any:
+    """A search or an RFECV hands groups to its ``cv`` without routing, which not all parts have."""
+    return (
+        estimator.cv if isinstance(estimator, GridSearchCV | RandomizedSearchCV | RFECV) else None
+    )
+
+
+def _route_groups(estimator: Any, X: Any, y: Array, groups: Array | None) -> None:
+    try:
+        with config_context(enable_metadata_routing=True):
+            estimator.fit(X, y, groups=groups)
+    except (TypeError, NotImplementedError, RecursionError, UnsetMetadataPassedError) as error:
+        raise ValueError(
+            "scikit-learn cannot route the groups to the splitter in this "
+            f"{type(estimator).__name__}; give it a cv that needs none, such as KFold(5) ({error})"
+        ) from error
 
 
 def usual_threshold(estimator: Any) -> float | None:

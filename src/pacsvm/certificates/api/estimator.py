@@ -43,7 +43,7 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
     abstain : what ``predict`` answers where it cannot hold the required error
     prevalence : each class's share of future rows, if these were sampled by class
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
-    random_state : the seed; by default a fresh one, which the certificate records
+    random_state : the seed, which is recorded; by default 0 with ``require``, and otherwise fresh
     verbose : show progress on standard error
 
     Examples
@@ -100,10 +100,11 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
         with reporting(self.verbose) as progress:
             issued = issue(source, dataset, request, progress)
 
+        certificate = handed_over(issued)
         validate_data(self, X, skip_check_array=True)  # last, so that a failed fit changes nothing
         assert issued.outcome.classifier is not None
         self._transformer, self._classifier = issued.outcome.fitted, issued.outcome.classifier
-        self.classes_, self.certificate_ = dataset.classes, handed_over(issued)
+        self.classes_, self.certificate_ = dataset.classes, certificate
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -150,7 +151,7 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
                 "method": self.method,
                 "kernel": self.kernel,
                 "delta": checked_probability("delta", self.delta),
-                "seed": seed_from(self.random_state),
+                "seed": seed_from(self.random_state, self.require is not None),
                 "class_weight": weights,
                 "require": self.require,
                 "abstain": self.abstain,

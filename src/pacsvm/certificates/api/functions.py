@@ -53,7 +53,7 @@ def certify(
     by : such as each row's site, or that column's name; the claims are repeated within each
     require : limits by the names of claims, such as ``{"error": 0.1}``
     prevalence : each class's share of future rows, if these were sampled by class
-    random_state : seeds the order of the groups
+    random_state : seeds the order of the groups; by default 0 with ``require``
 
     Examples
     --------
@@ -75,7 +75,7 @@ def certify(
             "require": require,
             "prevalence": prevalence,
             "repeats_are_real": bool(repeats_are_real),
-            "seed": seed_from(random_state),
+            "seed": seed_from(random_state, require is not None),
         }
     )
     check_classifier(model)
@@ -121,7 +121,8 @@ def certify_predictions(
     prevalence : each class's share of future rows, if these were sampled by class
     delta : the probability with which the bound may fail
     groups : such as each row's patient; the bound is then about a new group
-    random_state : seeds the order of the groups, and a threshold's pilot rows
+    random_state : seeds the order of the groups, and a threshold's pilot rows; by default 0 with
+        ``require``
 
     Examples
     --------
@@ -136,7 +137,7 @@ def certify_predictions(
             "abstain": abstain,
             "prevalence": prevalence,
             "delta": checked_probability("delta", delta),
-            "seed": seed_from(random_state),
+            "seed": seed_from(random_state, require is not None),
         }
     )
     dataset = dataset_of_predictions(

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
+from sklearn.model_selection import PredefinedSplit
 from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
@@ -42,7 +43,8 @@ class CertifiedClassifier(MetaEstimatorMixin, MayAbstain, BaseEstimator):  # typ
     abstain : what ``predict`` answers where it cannot hold the required error
     prevalence : each class's share of future rows, if these were sampled by class
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
-    random_state : seeds the split, and any unseeded part of the estimator; by default a fresh one
+    random_state : seeds the split, and any unseeded part of the estimator. By default it is 0 with
+        ``require``, and otherwise fresh.
 
     Attributes
     ----------
@@ -99,7 +101,7 @@ class CertifiedClassifier(MetaEstimatorMixin, MayAbstain, BaseEstimator):  # typ
         request = EstimatorRequest.checked(
             {
                 "delta": checked_probability("delta", self.delta),
-                "seed": seed_from(self.random_state),
+                "seed": seed_from(self.random_state, self.require is not None),
                 "require": self.require,
                 "abstain": self.abstain,
                 "prevalence": self.prevalence,
@@ -108,9 +110,9 @@ class CertifiedClassifier(MetaEstimatorMixin, MayAbstain, BaseEstimator):  # typ
         )
         dataset = dataset_of(X, y, groups, is_opaque=True, by=by)
         issued = issue(UsersEstimator(self.estimator, share), dataset, request)
+        self.certificate_ = handed_over(issued)
         self._wrapped = replace(issued.outcome.fitted, threshold=issued.threshold)
         self.estimator_, self.classes_ = self._wrapped.estimator, dataset.classes
-        self.certificate_ = handed_over(issued)
         return self
 
     @property
@@ -171,10 +173,10 @@ def _check_estimator(estimator: Any) -> None:
     for part in parts_of(estimator):
         if hasattr(part, "estimator") and getattr(part, "refit", True) is False:
             raise ValueError("a search with refit=False leaves no classifier to certify")
-        if isinstance(getattr(part, "cv", None), list | tuple):
+        if isinstance(getattr(part, "cv", None), list | tuple) or isinstance(part, PredefinedSplit):
             raise ValueError(
                 "cv lists rows by number, but the estimator gets only the prior part; give it a "
-                "splitter, such as KFold(5)"
+                "splitter that makes its own folds, such as KFold(5)"
             )
     if get_tags(estimator).input_tags.pairwise:
         raise ValueError(

@@ -46,7 +46,8 @@ class Certificate:
     ----------
     bound, delta : the bound on the error of ``predict``, and the chance that it fails
     kind : "certificate"; or "estimate", with the reason first among the ``warnings``
-    passed : whether the requirements are shown; None without any
+    passed : whether the requirements are shown; None without any. The certificate itself is false
+        if this is False.
     claims : each with its ``name``, ``subgroup``, ``observed``, ``bound``, ``limit`` and ``met``
 
     Examples
@@ -118,6 +119,14 @@ class Certificate:
             return "fit"
         return "model" if request.get("predicted") is None else "predictions"
 
+    @property
+    def may_abstain(self) -> bool:
+        return (self.request or {}).get("abstain") is not None
+
+    @property
+    def is_before_0_4(self) -> bool:
+        return self.version is None or self.version.startswith(("0.1.", "0.2.", "0.3."))
+
     def to_dict(self) -> dict[str, Any]:
         """The fields that its format has, ready for ``json.dumps``."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -129,6 +138,10 @@ class Certificate:
         if self.format < 3:
             return {name: value for name, value in values.items() if name not in _SINCE_FORMAT_3}
         return values
+
+    def __bool__(self) -> bool:
+        """False if requirements were given and are not shown."""
+        return self.passed is not False
 
     def _repr_html_(self) -> str:
         return notebook_html(self)

@@ -22,7 +22,8 @@ from pacsvm.core.progress import Progress
 from pacsvm.core.seeds import seed_from, stream
 from pacsvm.core.wording import quoted
 from pacsvm.data.dataset import Dataset
-from pacsvm.models.transformers import acts_row_by_row, fresh_copy, is_fitted, parts_of, take
+from pacsvm.models.batches import DEPENDS_ON_THE_BATCH, depends_on_the_batch
+from pacsvm.models.transformers import fresh_copy, is_fitted, parts_of, take
 from pacsvm.models.wrapped import Wrapped, fit_with_groups, usual_threshold
 
 PILOT_ONE_IN = 3  # of the prior part, scored by a clone that is fitted on the rest of it
@@ -35,9 +36,6 @@ _WAS_FITTED = (
     "part. If its settings were tuned on these rows, the bound does not hold: pass the search "
     "itself, unfitted."
 )
-_NOT_ROW_BY_ROW = (
-    "the estimator's answer for a row depends on chance, or on the other rows that it is given."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +44,7 @@ class UsersEstimator:
     prior_share: float
 
     def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
-        seed = seed_from(request.seed)
+        seed = seed_from(request.seed, bool(request.require))
         request = request.model_copy(update={"seed": seed})
         check_size(dataset)
         partition = divide(dataset, seed, self.prior_share)
@@ -72,8 +70,8 @@ class UsersEstimator:
         findings = Findings(ASSUMPTIONS)
         if is_fitted(self.estimator):
             findings += Findings(warnings=(_WAS_FITTED,))
-        if not acts_row_by_row(wrapped.answers, take(dataset.X, prior), len(prior)):
-            findings += Findings(doubts=(_NOT_ROW_BY_ROW,))
+        if depends_on_the_batch(wrapped.estimator, X, partition.labels[evidence.answers]):
+            findings += Findings(doubts=(DEPENDS_ON_THE_BATCH,))
         return Outcome(
             request=request,
             partition=partition,

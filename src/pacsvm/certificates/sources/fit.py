@@ -84,7 +84,8 @@ class Fit:
 
     def replay(self, record: Certificate, classifier: Classifier | None) -> "SavedFit":
         assert classifier is not None
-        return SavedFit(classifier, record.terms, record.walk, record.prior_share)
+        stored = record.threshold if record.is_before_0_4 else None
+        return SavedFit(classifier, record.terms, record.walk, record.prior_share, stored)
 
     def _set_up(self, dataset: Dataset, request: Request) -> Setup:
         setup = set_up(dataset, request)
@@ -102,6 +103,7 @@ class SavedFit:
     terms: Mapping[str, float]
     walk: Walk | None
     share: float | None  # None in a record from before the prior part could grow
+    stored: float | None = None  # see Dial
     method: Method | None = None  # in the place of today's of that name
 
     def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
@@ -126,7 +128,8 @@ class SavedFit:
             if setup.tuning is not None:
                 if setup.tuning.claim != (self.walk and self.walk.claim):
                     raise ValueError("its threshold was chosen for another requirement")
-                return replace(outcome, walk=self.walk)
+                dial = replace(setup.tuning.dial, stored=self.stored)
+                return replace(outcome, walk=self.walk, dial=dial)
             if not method.keeps_f0:
                 return outcome
             return replace(outcome, holdout_answers=choice.f0_answers(part))

@@ -58,7 +58,7 @@ def all_rows_test(
             )
     has_groups = dataset.groups is not None
     has_pilot |= has_groups and dataset.subgroups is not None  # to list the subgroups
-    seed = seed_from(request.seed) if has_groups or has_pilot else None
+    seed = seed_from(request.seed, bool(request.require)) if has_groups or has_pilot else None
     partition = undivided(dataset, seed, classes)
     if has_pilot and seed is not None:
         partition = with_a_pilot(partition, seed)

@@ -1,11 +1,12 @@
 """A fitted model in Python."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.inspection import Anatomy, dissect
 from pacsvm.certificates.guards.provenance import check_unseen
 from pacsvm.certificates.guards.traces import sightings
@@ -18,12 +19,13 @@ from pacsvm.certificates.sources.given import (
 )
 from pacsvm.certificates.sources.partition import Partition
 from pacsvm.certificates.sources.source import Outcome
-from pacsvm.core.arrays import Integers, is_sparse
+from pacsvm.core.arrays import Array, Integers, is_sparse
 from pacsvm.core.features import as_features
 from pacsvm.core.frames import column_names, select_columns
 from pacsvm.core.progress import Progress
 from pacsvm.data.answers import ABSTAINED
 from pacsvm.data.dataset import Dataset
+from pacsvm.models.batches import DEPENDS_ON_THE_BATCH, depends_on_the_batch
 from pacsvm.models.transformers import acts_row_by_row
 
 _UNCHECKED = (
@@ -46,28 +48,35 @@ class FittedModel:
         test = all_rows_test(dataset, request, f"the given {type(anatomy.final).__name__}", classes)
 
         X = _aligned(model, anatomy, dataset.X)
-        answers = _predictions(model, X, test.partition, classes is not None, request.abstain)
+        labels = _predicted(model, X, len(test.partition.truth))
+        answers = _places(labels, test.partition, classes is not None, request.abstain)
         is_checked = anatomy.steps and anatomy.has_support_vectors
         if is_checked and not acts_row_by_row(anatomy.transform, X, len(answers)):
             raise ValueError("a step's output for a row depends on chance or on the other rows")
         if request.trained_on:
             return _as_trained(test, model, anatomy, X, answers)
-        if (found := sightings(model, X)) is None:
-            return on_unseen_rows(test, answers, [_UNCHECKED])
-        warnings = [note for seen, rows in found for note in check_unseen(seen, rows)]
-        return on_unseen_rows(test, answers, warnings[:1])
+        warnings = [_UNCHECKED]
+        if (found := sightings(model, X)) is not None:
+            warnings = [note for seen, rows in found for note in check_unseen(seen, rows)]
+        outcome = on_unseen_rows(test, answers, warnings[:1])
+        if depends_on_the_batch(model, X, labels):
+            doubt = Findings(doubts=(DEPENDS_ON_THE_BATCH,))
+            return replace(outcome, findings=outcome.findings + doubt)
+        return outcome
 
 
-def _predictions(
-    model: Any, X: Any, partition: Partition, has_classes: bool, abstain: object
-) -> Integers:
+def _predicted(model: Any, X: Any, rows: int) -> Array:
     try:
         labels = np.asarray(model.predict(X))
     except (ValueError, TypeError, KeyError) as error:
         raise ValueError(f"the model cannot predict from these features: {error}") from error
-    if labels.shape not in (partition.truth.shape, (*partition.truth.shape, 1)):
+    if labels.shape not in ((rows,), (rows, 1)):
         raise ValueError(f"the model should predict one label a row, not an array {labels.shape}")
-    codes, found = pd.factorize(labels.ravel(), use_na_sentinel=False)
+    return labels.ravel()
+
+
+def _places(labels: Array, partition: Partition, has_classes: bool, abstain: object) -> Integers:
+    codes, found = pd.factorize(labels, use_na_sentinel=False)
     places = {label: place for place, label in enumerate(partition.labels.tolist())}
     known = {*places, *([] if abstain is None else [abstain])}
     strays = [label for label in found.tolist() if label not in known]

@@ -1,6 +1,6 @@
 """A model that we know only by its predictions, or by its scores."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from pacsvm.certificates.sources.given import all_rows_test, on_unseen_rows
 from pacsvm.certificates.sources.outline import outline, smallest_part
 from pacsvm.certificates.sources.partition import plain_labels
 from pacsvm.certificates.sources.source import Outcome
+from pacsvm.core.arrays import Floats
 from pacsvm.core.progress import Progress
 from pacsvm.core.wording import quoted
 from pacsvm.data.answers import positive_by_custom
@@ -31,11 +32,15 @@ _IDLE_SCORES = (
 _IDLE_PREDICTIONS = "The predictions were not used: the threshold on the scores gives the answers."
 
 
+@dataclass(frozen=True)
 class Predictions:
+    stored: float | None = None  # see Dial
+
     def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
         empty = outline(dataset, request, plain_labels(dataset.classes))
         tuning = _tuning(dataset, request, empty)
         if tuning is not None:
+            tuning = replace(tuning, dial=replace(tuning.dial, stored=self.stored))
             return _with_a_threshold(dataset, request, empty, tuning)
         assert dataset.predicted is not None
         test = all_rows_test(dataset, request, "the model behind the predictions", classes=None)
@@ -43,7 +48,7 @@ class Predictions:
         return on_unseen_rows(test, dataset.predicted, warnings)
 
     def replay(self, record: Certificate, classifier: Classifier | None) -> Self:
-        return self
+        return replace(self, stored=record.threshold if record.is_before_0_4 else None)
 
 
 def _tuning(dataset: Dataset, request: Request, empty: Evidence) -> Tuning | None:
@@ -88,11 +93,20 @@ def _positive(request: Request, empty: Evidence) -> int:
     return place
 
 
+def _as_compared(scores: Floats, threshold: float, score_type: type[np.floating]) -> Floats:
+    """NumPy rounds a threshold to the scores' type, so a float32 0.7 is at the threshold 0.7."""
+    with np.errstate(over="ignore"):
+        rounded = float(score_type(threshold))
+    return np.where(scores == rounded, threshold, scores)
+
+
 def _with_a_threshold(
     dataset: Dataset, request: Request, empty: Evidence, tuning: Tuning
 ) -> Outcome:
     scores, dial, claim = dataset.scores, tuning.dial, tuning.claim
     assert scores is not None
+    if request.threshold is not None:
+        scores = _as_compared(scores, request.threshold, dataset.score_type)
     has_pilot = claim is not None and needs_a_pilot(claim, dataset.groups is not None)
     covers = f"the model behind the {'predictions' if dial.above is None else 'scores'}"
     test = all_rows_test(dataset, request, covers, classes=None, has_pilot=has_pilot)

@@ -77,7 +77,7 @@ class Prepared:
 def set_up(dataset: Dataset, request: Request, share: float | None = None) -> Setup:
     """Without a ``share``, the prior part has its first one."""
     name, kernel = request.method or next(iter(METHODS)), request.kernel or AUTO
-    seed = seed_from(request.seed)
+    seed = seed_from(request.seed, bool(request.require))
     request = request.model_copy(update={"method": name, "kernel": kernel, "seed": seed})
     _check_size(dataset, name)
     if kernel == AUTO:

@@ -1,0 +1,67 @@
+"""Whether a model treats a row alike by itself and among others. A bound is about such a model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.core.arrays import Array, Integers, rows_by_code
+from pacsvm.models.transformers import take
+
+DEPENDS_ON_THE_BATCH = (
+    "the model's answer or score for a row depends on chance, or on the other rows that it is "
+    "given."
+)
+_ROWS_ALONE, _BATCH_ROWS, _MOST_ANSWERS = 16, 500, 8
+_TOLERANCE = 1e-3  # of the largest score: float32 arithmetic varies with the batch's size
+
+
+def depends_on_the_batch(model: Any, X: Any, answers: Array) -> bool:
+    """``answers`` are its labels for all of X at once. Some rows of each are predicted again."""
+    by_answer = rows_by_code(*_coded(answers))[:_MOST_ANSWERS]
+    chosen = [_spread(rows, _BATCH_ROWS) for rows in by_answer]
+    mixed = np.sort(np.concatenate(chosen))
+    scores = _scores(model, take(X, mixed))
+    for rows in _batches(chosen):
+        batch = take(X, rows)
+        try:
+            again = np.ravel(model.predict(batch))
+        except ValueError:  # as where it scales one row by its own spread, and meets NaN
+            return True
+        if not pd.Index(again, dtype=object).equals(pd.Index(answers[rows], dtype=object)):
+            return True
+        if scores is not None and not _agree(_scores(model, batch), scores, mixed, rows):
+            return True
+    return False
+
+
+def _coded(answers: Array) -> tuple[Integers, int]:
+    codes, found = pd.factorize(answers, use_na_sentinel=False)
+    return codes, len(found)
+
+
+def _spread(rows: Integers, most: int) -> Integers:
+    return rows.take(np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int))
+
+
+def _batches(by_answer: list[Integers]) -> Iterator[Integers]:
+    """The rows of one answer, which are the least like the whole; and single rows."""
+    for rows in by_answer:
+        yield rows
+        yield from _spread(rows, _ROWS_ALONE // len(by_answer))[:, None]
+
+
+def _scores(model: Any, X: Any) -> Array | None:
+    for name in ("predict_proba", "decision_function"):
+        if hasattr(model, name):
+            return np.asarray(getattr(model, name)(X), dtype=np.float64)
+    return None
+
+
+def _agree(found: Array | None, scores: Array, scored: Integers, rows: Integers) -> bool:
+    expected = scores[np.searchsorted(scored, rows)].ravel()
+    size = np.abs(scores[np.isfinite(scores)]).max(initial=0)
+    if found is None or found.size != expected.size:
+        return False
+    return np.allclose(found.ravel(), expected, rtol=0, atol=_TOLERANCE * size, equal_nan=True)
