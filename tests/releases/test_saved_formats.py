@@ -3,10 +3,12 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 from support import FAULTS, SAMPLES
 
 import pacsvm
+from pacsvm.certificates.claims import inequalities
 
 VERSION_2 = json.loads((SAMPLES / "version2" / "expected.json").read_text())
 READ_OTHERWISE = json.loads((SAMPLES / "version2" / "read_otherwise" / "expected.json").read_text())
@@ -63,3 +65,17 @@ def test_format_version_3_still_opens_and_verifies(name, command, tmp_path):
         assert command("predict", folder, data).out.split() == EXPECTED[name]["labels"].split()
         shutil.copy(folder / "classifier.npz", tmp_path)
         assert command("verify", tmp_path, data).status == 0
+
+
+@pytest.mark.parametrize(("factor", "status"), [(0.2, 1), (2.4, 0)])
+def test_a_bound_from_a_wrong_inverse_verifies_only_if_it_is_too_high(
+    factor, status, command, tmp_path
+):
+    labels = np.arange(10_100) % 2
+    with pytest.MonkeyPatch.context() as patch:  # as pacsvm 0.3 did at 999 errors
+        patch.setattr(pacsvm, "__version__", "0.3.0")
+        patch.setattr(inequalities, "_checked", lambda check, low, high: min(factor * high, 1))
+        found = pacsvm.certify_predictions(labels, np.r_[1 - labels[:999], labels[999:]])
+        pacsvm.write_results(found, tmp_path)
+    done = command("verify", tmp_path, tmp_path / "rows.csv")
+    assert (done.status, "weaker than it need be" in done.out) == (status, status == 0)

@@ -62,7 +62,8 @@ class _ListedRows:
         )
         dial = None
         if listed.below is not None:
-            dial = Dial(listed.above, listed.below, listed.usual, listed.step)
+            stored = record.threshold if record.is_before_0_4 else None
+            dial = Dial(listed.above, listed.below, listed.usual, listed.step, stored)
         rows = np.arange(len(evidence.truth))
         return Outcome(
             request=request,

@@ -15,10 +15,10 @@ from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.road import Issued, issue, source_of
 from pacsvm.certificates.store.rows import ROWS_FILE, is_rows_file, read_rows, rows_hash
-from pacsvm.certificates.verification import version2
+from pacsvm.certificates.verification import too_high, version2
 from pacsvm.certificates.verification.folder import has_a_classifier, open_folder
 from pacsvm.certificates.verification.listed_rows import reissue_from
-from pacsvm.certificates.verification.verdict import Verdict
+from pacsvm.certificates.verification.verdict import Verdict, agree
 from pacsvm.certificates.verification.version1 import check_version_1
 from pacsvm.core.atomic import PathLike
 from pacsvm.data.dataset import Dataset
@@ -35,6 +35,7 @@ def verify(folder: Path, data: PathLike) -> Verdict:
     """Bad input raises a ValueError. Anything that does not agree is among the differences."""
     verdict = Verdict()
     record, classifier = open_folder(folder, verdict)
+    verdict.passed, verdict.is_estimate = record.passed, record.kind != "certificate"
     if classifier is None and has_a_classifier(record):
         return verdict
     try:
@@ -86,6 +87,11 @@ def _check_against(
         verdict.differences.append(f"the record cannot be rebuilt from these data: {error}")
         return
     _compare(record, issued.certificate, _checks(record, issued.certificate), verdict)
+    is_rounded = request.threshold is not None and dataset.score_type is not np.float64
+    if verdict.differences and record.is_before_0_4 and is_rounded:
+        verdict.differences.append(
+            "pacsvm 0.3 misread float32 scores that equal the threshold as below it; certify again"
+        )
     if record.kind == "certificate":
         verdict.notes += [f"today this would be an estimate: {doubt}" for doubt in issued.doubts]
     _note_the_trust(record, issued, verdict)
@@ -125,6 +131,12 @@ def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:
 
 
 def _note_the_trust(record: Certificate, issued: Issued, verdict: Verdict) -> None:
+    dial = issued.outcome.dial
+    if record.is_before_0_4 and record.walk and dial is not None and dial.step is None:
+        verdict.notes.append(
+            "its threshold lies on a score, so it holds only for scores that are compared in "
+            "float64 and never vary in their last digit; certify again for one that keeps clear"
+        )
     if record.seed is not None:
         verdict.on_trust.append(
             "that the seed and the options were fixed before any result was seen"
@@ -166,6 +178,11 @@ def _compare(
     record: Certificate, rebuilt: Certificate, checks: Mapping[str, Sequence[str]], verdict: Verdict
 ) -> None:
     """``checks`` name the fields that must agree, by what that shows."""
+    if too_high.may_be_too_high(record):
+        weaker = too_high.with_weaker_bounds(rebuilt, record)
+        if not agree(weaker.to_dict(), rebuilt.to_dict()):
+            verdict.notes.append(too_high.NOTE)
+        rebuilt = weaker
     old, new = record.to_dict(), rebuilt.to_dict()
     if rebuilt.holdout_bound is None:  # f₀ is not saved
         new["holdout_bound"] = old["holdout_bound"]

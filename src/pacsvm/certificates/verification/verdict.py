@@ -13,6 +13,9 @@ class Verdict:
     unchecked: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
+    # What the record says:
+    passed: bool | None = None
+    is_estimate: bool = False
 
     def expect(self, holds: bool, checked: str, difference: str) -> bool:
         (self.checked if holds else self.differences).append(checked if holds else difference)
@@ -28,6 +31,10 @@ class Verdict:
         if not lines:
             self.checked.append(what)
         return not lines
+
+
+def agree(old: Any, new: Any) -> bool:
+    return not _mismatches("", old, new)
 
 
 def _mismatches(path: str, old: Any, new: Any) -> list[tuple[str, Any, Any]]:

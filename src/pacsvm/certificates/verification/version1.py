@@ -8,6 +8,7 @@ import numpy as np
 from pacsvm.certificates.claims.inequalities import catoni, clopper_pearson, seeger
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.sources.partition import shuffle
+from pacsvm.certificates.verification.too_high import may_be_too_high
 from pacsvm.certificates.verification.verdict import Verdict
 from pacsvm.core.atomic import PathLike
 from pacsvm.data.dataset import Dataset
@@ -30,8 +31,10 @@ def check_version_1(
     if record.method == "mcmc":
         verdict.on_trust.append("the chain's weight (log_weight)")
     try:
-        stated = {"bound": record.bound}
-        verdict.compare("the bound, from the record's terms", stated, {"bound": _bound(record)})
+        stated, bound = {"bound": record.bound}, _bound(record)
+        if may_be_too_high(record):
+            bound = max(bound, record.bound)
+        verdict.compare("the bound, from the record's terms", stated, {"bound": bound})
     except (KeyError, ZeroDivisionError) as error:
         verdict.differences.append(f"the record's terms do not give a bound: {error}")
 
