@@ -1,5 +1,6 @@
 """Signs that a given model's errors come from how the labels are written."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.guards.chance import BEYOND_CHANCE
 from pacsvm.certificates.record.sentences import CHECK_THE_LABELS
 from pacsvm.core.arrays import Integers
 from pacsvm.core.wording import counted, listing, quote
@@ -41,7 +43,9 @@ def backwards_notes(evidence: Evidence, positive: int | None) -> Iterator[str]:
     if not len(high) or not len(low):
         return
     below = np.searchsorted(low, high, "left") + np.searchsorted(low, high, "right")
-    if (area := below.mean() / (2 * len(low))) < 0.5:
+    area = below.mean() / (2 * len(low))
+    standard_error = math.sqrt((len(high) + len(low) + 1) / (12 * len(high) * len(low)))
+    if area < 0.5 - BEYOND_CHANCE * standard_error:  # the test of Mann and Whitney
         what = (
             "the right answers" if positive is None else f"class {quote(evidence.labels[positive])}"
         )

@@ -1,6 +1,5 @@
 """A source's outcome and the guards' findings, put together as a record."""
 
-import math
 from dataclasses import replace
 
 import pacsvm
@@ -13,6 +12,7 @@ from pacsvm.certificates.claims.bounding import (
 from pacsvm.certificates.claims.levels import AtLevel, Level
 from pacsvm.certificates.claims.rates import ERROR
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.guards.chance import chance_notes
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.record.certificate import FORMAT, Certificate
 from pacsvm.certificates.record.sentences import ESTIMATE, shortcomings
@@ -24,7 +24,12 @@ from pacsvm.certificates.requirements.judging import (
     judged_classes,
     with_limit,
 )
-from pacsvm.certificates.requirements.shortfalls import shortfalls, shortfalls_after_a_walk
+from pacsvm.certificates.requirements.shortfalls import (
+    Setting,
+    shortfalls,
+    shortfalls_after_a_walk,
+    shortfalls_of_an_estimate,
+)
 from pacsvm.certificates.sources.source import Outcome
 from pacsvm.certificates.store.classifiers import classifier_hash
 from pacsvm.certificates.store.seals import sealed
@@ -85,8 +90,9 @@ def build_certificate(
     reasons = [f"{ESTIMATE} {doubt}" for doubt in findings.doubts]
     warnings = (
         *reasons,
-        *_unmet(outcome, standing, claims),
+        *_unmet(outcome, standing, claims, certificate),
         *shortcomings(certificate),
+        *chance_notes(standing.evidence, claims),
         *findings.warnings,
         *dataset.warnings,
     )
@@ -101,10 +107,7 @@ def _covers(outcome: Outcome, standing: Standing) -> str:
             only = dial.above if threshold < 0 else dial.below
             return f"the rule that always answers {labels[only]}"
         assert threshold is not None
-        where, before = f"from a score of {threshold!r} up", math.nextafter(threshold, -math.inf)
-        if len(repr(before)) < len(repr(threshold)) / 2:
-            where = f"above a score of {before!r}"
-        return f"{covers} when it answers {labels[dial.above]} {where}"
+        return f"{covers} when it answers {labels[dial.above]} from a score of {threshold!r} up"
     if dial is not None and threshold != LOWEST:
         rule = f"says {quote(outcome.request.abstain)} below a confidence of {threshold!r}"
         return f"the answers that {covers} gives when it {rule}"
@@ -122,10 +125,20 @@ def _theorem(basis: AtLevel, standing: Standing) -> str:
     return theorem
 
 
-def _unmet(outcome: Outcome, standing: Standing, claims: list[Claim]) -> list[str]:
-    if outcome.walk is None or outcome.dial is None:
-        return shortfalls(claims, standing)
-    return shortfalls_after_a_walk(claims, standing, outcome.walk, outcome.dial, outcome.evidence)
+def _unmet(
+    outcome: Outcome, standing: Standing, claims: list[Claim], certificate: Certificate
+) -> list[str]:
+    setting = Setting(
+        units=certificate.groups or certificate.rows,
+        is_fitted_here=certificate.source in ("fit", "estimator"),
+        may_abstain=certificate.may_abstain,
+    )
+    if certificate.kind != "certificate":
+        return shortfalls_of_an_estimate(claims, setting)
+    walk, dial = outcome.walk, outcome.dial
+    if walk is None or dial is None:
+        return shortfalls(claims, standing, setting)
+    return shortfalls_after_a_walk(claims, standing, walk, dial, outcome.evidence, setting)
 
 
 def _holdout_bound(outcome: Outcome) -> float | None:

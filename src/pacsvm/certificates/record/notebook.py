@@ -4,7 +4,14 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from pacsvm.certificates.claims.results import Claim
-from pacsvm.certificates.record.sentences import claim_sentence, safe_bound, side, verdict_lines
+from pacsvm.certificates.record.sentences import (
+    claim_sentence,
+    condition,
+    met_or_not,
+    safe_bound,
+    side,
+    verdict_lines,
+)
 
 if TYPE_CHECKING:
     from pacsvm.certificates.record.certificate import Certificate
@@ -22,7 +29,10 @@ def notebook_html(certificate: "Certificate") -> str:
     claims = [c for c in certificate.claims if c.subgroup is None or c.met is False]
     claims.sort(key=lambda claim: (claim.met is not False, claim.limit is None))
     if claims:
-        rows = [_row("th", _HEADER), *(_row("td", _cells(c)) for c in claims[:SHOWN_CLAIMS])]
+        rows = [
+            _row("th", _HEADER),
+            *(_row("td", _cells(c, certificate)) for c in claims[:SHOWN_CLAIMS]),
+        ]
         parts.append(f"<table>{''.join(rows)}</table>")
     if (rest := len(certificate.claims) - len(claims[:SHOWN_CLAIMS])) > 0:
         parts.append(f"<p><code>.claims</code> has {rest:,} more. Each holds by itself.</p>")
@@ -31,10 +41,11 @@ def notebook_html(certificate: "Certificate") -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'
 
 
-def _cells(claim: Claim) -> tuple[str, ...]:
-    name = claim.name if claim.subgroup is None else f"{claim.name} in {claim.subgroup}"
+def _cells(claim: Claim, certificate: "Certificate") -> tuple[str, ...]:
+    name = claim.name + condition(claim.name, certificate.may_abstain)
+    name += "" if claim.subgroup is None else f" in {claim.subgroup}"
     observed = "" if claim.observed is None else f"{claim.observed:.4f}"
-    required = "" if claim.limit is None else f"{claim.limit:g}: {'' if claim.met else 'not '}met"
+    required = "" if claim.limit is None else f"{claim.limit:g}: {met_or_not(claim, certificate)}"
     return name, f"{claim.rows:,}", observed, f"{side(claim)} {safe_bound(claim)}", required
 
 

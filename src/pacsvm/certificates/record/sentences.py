@@ -3,7 +3,7 @@
 from decimal import Context, Decimal
 from typing import TYPE_CHECKING
 
-from pacsvm.certificates.claims.rates import rate_of
+from pacsvm.certificates.claims.rates import RECALL, rate_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls, quote, quoted
@@ -30,10 +30,28 @@ def safe_bound(claim: Claim) -> str:
     return rounded(claim.bound, 4)
 
 
-def subject(claim: Claim) -> str:
+def condition(claim_name: str, may_abstain: bool) -> str:
+    """The words that follow a recall. Without them, a referred case would seem to be found."""
+    return " of those answered" if may_abstain and rate_of(claim_name) is RECALL else ""
+
+
+def claim_label(claim: Claim, may_abstain: bool) -> str:
+    """The claim's name, and the rows that it is about."""
+    where = "" if claim.subgroup is None else f" in {quote(claim.subgroup)}"
+    return f"{escape_controls(claim.name)}{condition(claim.name, may_abstain)}{where}"
+
+
+def subject(claim: Claim, may_abstain: bool) -> str:
     """The requirement, as the user wrote it."""
     where = "" if claim.subgroup is None else f" in {quote(claim.subgroup)}"
-    return f"{escape_controls(claim.name)} of {side(claim)} {claim.limit:g}{where}"
+    limit = f"{side(claim)} {claim.limit:g}{condition(claim.name, may_abstain)}"
+    return f"{escape_controls(claim.name)} of {limit}{where}"
+
+
+def met_or_not(claim: Claim, certificate: "Certificate") -> str:
+    if not claim.met:
+        return "not met"
+    return "met" if certificate.kind == "certificate" else "met by the estimate only"
 
 
 def verdict_sentence(certificate: "Certificate") -> str:
@@ -92,6 +110,7 @@ def shortcomings(certificate: "Certificate") -> list[str]:
     """What makes a true bound of little use, and the remedy."""
     request, found = certificate.request or {}, []
     is_ours, is_weighted = certificate.source == "fit", request.get("class_weight") is not None
+    is_given = certificate.source in ("model", "predictions")
     weigh = 'weigh the classes with --class-weight balanced (class_weight="balanced")'
     if certificate.source == "estimator":
         weigh = "give the estimator class weights, or require a recall"
@@ -112,6 +131,8 @@ def shortcomings(certificate: "Certificate") -> list[str]:
         remedy = "label more rows (`pacsvm plan` says how many), or find better features"
         if is_mislabelled:
             remedy = "see the warning about the labels"
+        elif is_given and (certificate.observed_error or 0) >= certificate.majority_error:
+            remedy = "its observed error is no better either, so more rows are unlikely to help"
         elif is_ours and is_weighted:
             remedy = "class weights give up overall error, so judge by each class's bounds"
         elif certificate.majority_error < 0.25:

@@ -38,7 +38,42 @@ def conditions_of(dataset: Dataset, outcome: Outcome) -> Findings:
             "class's recall, and says nothing of false alarms or precision."
         )
         findings += Findings(warnings=(warning,))
-    return findings + _of_subgroups(dataset, outcome)
+    findings += _without_a_threshold(outcome)
+    return findings + _of_the_rest(dataset, outcome) + _of_subgroups(dataset, outcome)
+
+
+def _without_a_threshold(outcome: Outcome) -> Findings:
+    """A fit's requirement on a class usually sets one. Say why this one did not."""
+    request, known = outcome.request, outcome.evidence.known_classes
+    is_on_a_class = any(":" in name for name in request.require)
+    if request.source not in ("fit", "estimator") or outcome.dial is not None or not is_on_a_class:
+        return Findings()
+    why = "the estimator gives no scores, or the prior part lacks the required class"
+    if known != 2:
+        why = f"that takes two classes, and the prior part has {known}"
+    warning = f"No threshold was set: {why}. So the usual answers were tested."
+    return Findings(warnings=(warning,))
+
+
+def _of_the_rest(dataset: Dataset, outcome: Outcome) -> Findings:
+    rest = dataset.rest
+    if rest is None:
+        return Findings()
+    name = quote(f"not {rest.positive}")
+    merged = listing((f"{quote(label)} ({rows:,})" for label, rows in rest.rows.items()), 30)
+    findings = Findings(warnings=(f"These classes became {name}: {merged}.",))
+    if outcome.evidence.prevalence is not None:
+        mix = f"Among future rows, the classes within {name} are mixed as they are in these rows."
+        warning = f"The prevalence is stated for {name} as a whole, so this assumes: {mix}"
+        findings += Findings((mix,), warnings=(warning,))
+    if rest.look_alikes:
+        doubt = (
+            f"{quoted(rest.look_alikes)} counts as {name}, and may be {quote(rest.positive)} by "
+            "another name. If so, spell them alike. If not, name the label column with "
+            "--categorical; in Python, merge the other classes yourself."
+        )
+        findings += Findings(doubts=(doubt,))
+    return findings
 
 
 def _of_subgroups(dataset: Dataset, outcome: Outcome) -> Findings:

@@ -37,6 +37,7 @@ def check_combination(request: Request, dataset: Dataset) -> None:
         for option, value in others.items():
             if value is not None:
                 raise ValueError(f"--prevalence does not go with {option}: no proof covers the two")
+        _check_names_no_merged_class(request, dataset)
     if (
         request.abstain is not None
         and class_named(request.abstain, dataset.classes.tolist()) is not None
@@ -49,6 +50,18 @@ def check_combination(request: Request, dataset: Dataset) -> None:
                 f"{subgroups:,} subgroups of {classes:,} classes exceed the limit of "
                 f"{MOST_CLAIMS:,} claims"
             )
+
+
+def _check_names_no_merged_class(request: Request, dataset: Dataset) -> None:
+    if dataset.rest is None:
+        return
+    merged, positive = list(dataset.rest.rows), dataset.rest.positive
+    if named := [name for name in request.prevalence if class_named(name, merged) is not None]:
+        raise ValueError(
+            f"--prevalence names {quoted(named)}, which --positive has merged with the rest. Give "
+            f"only the share of {quote(positive)}, on rows whose other classes are mixed as future "
+            "rows will be; or certify the predictions without --positive"
+        )
 
 
 def _check_is_plain(request: Request, dataset: Dataset) -> None:
@@ -88,11 +101,14 @@ def demands_of(request: Request, evidence: Evidence) -> Demands:
 
 
 def _claim_named(written: str, rates: Sequence[Rate], evidence: Evidence) -> str:
-    kind, _, label = (part.strip() for part in written.rstrip("<> ").partition(":"))
-    rate, heading = RATES.get(kind.lower()), f"--require {quote(written.rstrip('<> '))}"
+    sign, label = "", written.partition(":")[2].strip()
+    if written.endswith(("<", ">")) and class_named(label, evidence.labels) is None:
+        written, sign = written[:-1].rstrip(), written[-1]  # of <= or >=
+    kind, _, label = (part.strip() for part in written.partition(":"))
+    rate, heading = RATES.get(kind.lower()), f"--require {quote(written)}"
     if rate is not None and rate not in rates:
         raise ValueError(f"{heading} needs {rate.needs or f'--{rate.option}'}")
-    if rate is not None and written.endswith(">" if rate.lower_is_better else "<"):
+    if rate is not None and sign == (">" if rate.lower_is_better else "<"):
         side = "at most" if rate.lower_is_better else "at least"
         raise ValueError(f"{heading} can only ask for {side} its limit")
     if rate is not None and rate.class_of is None and not label:

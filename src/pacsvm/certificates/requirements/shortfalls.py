@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from scipy.special import ndtri
 
-from pacsvm.certificates.claims.bounding import claims_of, opposite_bound
+from pacsvm.certificates.claims.bounding import bound_on_endless_rows, claims_of, opposite_bound
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
@@ -21,9 +21,38 @@ from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls
 
 EXPLAINED = 3  # for each requirement
+_UNTESTED = "is not shown: no row tests it"
 
 
-def shortfalls(claims: Sequence[Claim], standing: Standing) -> list[str]:
+@dataclass(frozen=True)
+class Setting:
+    """What the advice must allow for."""
+
+    units: int  # the rows or groups that the user gave, of which only some tested the classifier
+    is_fitted_here: bool  # so more rows would also train another classifier
+    may_abstain: bool
+
+    @property
+    def more_rows(self) -> str:
+        return "more test rows" if self.is_fitted_here else "more rows"
+
+    @property
+    def other_remedy(self) -> str:
+        return ". A classifier that is trained on more rows may do better" * self.is_fitted_here
+
+
+def shortfalls_of_an_estimate(claims: Sequence[Claim], setting: Setting) -> list[str]:
+    """No theorem applies, so nothing is called false, and no number of rows would help."""
+
+    def reason(claim: Claim) -> str:
+        if claim.observed is None:
+            return _UNTESTED
+        return f"is not reached even by the estimated bound (observed {claim.observed:.4f})"
+
+    return _lines([claim for claim in claims if claim.met is False], reason, setting)
+
+
+def shortfalls(claims: Sequence[Claim], standing: Standing, setting: Setting) -> list[str]:
     """Of a classifier that no walk chose. Among so many, none should be called false by chance."""
     required = [claim for claim in claims if claim.limit is not None]
 
@@ -32,14 +61,19 @@ def shortfalls(claims: Sequence[Claim], standing: Standing) -> list[str]:
         part, level = dict(ground.evidence.parts())[claim.subgroup], ground.level
         false = None
         if claim.rows and level is not None:
-            false = _false(claim, part, level.part(1, of=len(required)))
-        return false or _not_shown(claim, part, level, ground.evidence.units, len(required))
+            false = _false(claim, part, level.part(1, of=len(required)), setting)
+        return false or _not_shown(claim, part, level, len(required), setting)
 
-    return _lines([claim for claim in required if not claim.met], reason)
+    return _lines([claim for claim in required if not claim.met], reason, setting)
 
 
 def shortfalls_after_a_walk(
-    claims: Sequence[Claim], standing: Standing, walk: Walk, dial: Dial, evidence: Evidence
+    claims: Sequence[Claim],
+    standing: Standing,
+    walk: Walk,
+    dial: Dial,
+    evidence: Evidence,
+    setting: Setting,
 ) -> list[str]:
     """The threshold would move with more rows, so nothing is called false. This is only advice."""
     required, level = [claim for claim in claims if claim.limit is not None], standing.walks_level
@@ -49,8 +83,8 @@ def shortfalls_after_a_walk(
     assert limit is not None
     if standing.shown is None:
         waiting = f"is not shown, and depends on a threshold for {escape_controls(walk.claim)}"
-        lines = _of_the_walk(walk.claim, limit, dial, evidence, level)
-        return [*lines, *_lines(failed, lambda claim: waiting)]
+        lines = _of_the_walk(walk.claim, limit, dial, evidence, level, setting)
+        return [*lines, *_lines(failed, lambda claim: waiting, setting)]
     if not failed:
         return []
 
@@ -64,19 +98,22 @@ def shortfalls_after_a_walk(
     def reason(claim: Claim) -> str:
         claim = replace(claim, observed=there[claim.name, claim.subgroup])
         if claim.observed is None:
-            return "is not shown: no row tests it"
+            return _UNTESTED
+        if hopeless := _beyond_any_rows(claim, boldest):
+            return hopeless
         seen = f"at the boldest threshold that {escape_controls(walk.claim)} allows, it is about "
         seen += f"{claim.observed:.4f}"
         if _margin(claim) <= 0:
             return f"is not shown, and may be false: {seen}"
-        needed = evidence.units * _normal_growth(claim, level, POWER ** (1 / len(required)))
-        return f"is not shown, but may be true: {seen}. {_advice(needed, evidence)}"
+        growth = _normal_growth(claim, boldest, level, POWER ** (1 / len(required)))
+        advice = _advice(setting.units * growth, evidence)
+        return f"is not shown, but may be true: {seen}. {advice}"
 
-    return _lines(failed, reason)
+    return _lines(failed, reason, setting)
 
 
 def _of_the_walk(
-    name: str, limit: float, dial: Dial, evidence: Evidence, level: Level
+    name: str, limit: float, dial: Dial, evidence: Evidence, level: Level, setting: Setting
 ) -> list[str]:
     """From the threshold that comes closest."""
     slope, rate = slope_of(name, dial, evidence), rate_of(name)
@@ -86,21 +123,23 @@ def _of_the_walk(
     failed = [c for c in claims if not (c.rows and rate.meets(c.bound or 0, limit))]
     if not failed:
         return [
-            f"{NOT_MET} {subject(claims[0])} is not shown, but may be true: it looks so at the "
-            "threshold that these rows would pick. That choice has to be paid for, so about "
-            f"{_about(2 * best.units, best)} like these may show it."
+            f"{NOT_MET} {subject(claims[0], setting.may_abstain)} is not shown, but may be true: "
+            "it looks so at the threshold that these rows would pick. That choice has to be paid "
+            f"for, so about {_about(2 * setting.units, best)} like these may show it."
         ]
     parts = dict(best.parts())
 
     def reason(claim: Claim) -> str:
-        if not claim.rows or limit == (0 if rate.lower_is_better else 1):
-            return _not_shown(claim, parts[claim.subgroup], level, best.units, len(claims))
+        if not claim.rows:
+            return _UNTESTED
+        if hopeless := _beyond_any_rows(claim, best):
+            return hopeless
         if _margin(claim) <= 0:
             return (
-                "is not shown, and more rows are unlikely to help: the best threshold gives "
-                f"{claim.observed:.4f}"
+                f"is not shown, and {setting.more_rows} are unlikely to help: the best threshold "
+                f"gives {claim.observed:.4f}{setting.other_remedy}"
             )
-        needed = best.units * _growth(claim, parts[claim.subgroup], level, POWER)
+        needed = setting.units * _growth(claim, parts[claim.subgroup], level, POWER)
         least = f"It takes at least {_about(min(needed, MOST_ROWS), best)} like these"
         if rate is RECALL:
             few = counted(claim.rows, "row")
@@ -110,11 +149,14 @@ def _of_the_walk(
             f"{counted(claim.rows, 'row')}. {least}, and many more if that was luck"
         )
 
-    return _lines(failed, reason)
+    return _lines(failed, reason, setting)
 
 
-def _lines(failed: Sequence[Claim], reason: Callable[[Claim], str]) -> list[str]:
-    lines = [f"{NOT_MET} {subject(claim)} {reason(claim)}." for claim in _worst(failed)]
+def _lines(failed: Sequence[Claim], reason: Callable[[Claim], str], setting: Setting) -> list[str]:
+    lines = [
+        f"{NOT_MET} {subject(claim, setting.may_abstain)} {reason(claim)}."
+        for claim in _worst(failed)
+    ]
     if rest := len(failed) - len(lines):
         lines.append(f"{NOT_MET} {rest:,} more in subgroups, which the report and record list.")
     return lines
@@ -137,7 +179,7 @@ def _margin(claim: Claim) -> float:
     return -gap if rate_of(claim.name).lower_is_better else gap
 
 
-def _false(claim: Claim, part: Evidence, level: Level) -> str | None:
+def _false(claim: Claim, part: Evidence, level: Level, setting: Setting) -> str | None:
     rate = rate_of(claim.name)
     best = opposite_bound(rate, claim.name, part, level)
     if claim.limit is None or rate.meets(best, claim.limit):
@@ -147,25 +189,50 @@ def _false(claim: Claim, part: Evidence, level: Level) -> str | None:
         if rate.lower_is_better
         else f"at most {round_up(best, 4)}"
     )
-    return f"is false: it is {side} (observed {claim.observed:.4f}), so more rows will not help"
+    whose = " for this classifier" if setting.is_fitted_here else ""
+    return (
+        f"is false{whose}: it is {side} (observed {claim.observed:.4f}), so {setting.more_rows} "
+        f"will not help{setting.other_remedy}"
+    )
 
 
-def _not_shown(claim: Claim, part: Evidence, level: Level | None, units: int, required: int) -> str:
+def _not_shown(
+    claim: Claim, part: Evidence, level: Level | None, required: int, setting: Setting
+) -> str:
     """All the ``required`` claims have to be shown at once."""
     if claim.observed is None or not claim.rows:
-        return "is not shown: no row tests it"
-    if claim.limit == (0 if rate_of(claim.name).lower_is_better else 1):
-        return "is not shown: no number of rows can show that it never fails"
+        return _UNTESTED
+    if hopeless := _beyond_any_rows(claim, part):
+        return hopeless
     observed = f"the observed {claim.observed:.4f}, on {counted(claim.rows, 'row')},"
     if _margin(claim) <= 0:
         return (
-            f"is not shown, nor shown to be false; but {observed} is not inside the limit, so more "
-            "rows are unlikely to help"
+            f"is not shown, nor shown to be false; but {observed} is not inside the limit, so "
+            f"{setting.more_rows} are unlikely to help{setting.other_remedy}"
         )
     if level is None:
-        return f"is not shown, though {observed} meets it; the method holdout has a tighter bound"
-    needed = units * _growth(claim, part, level, POWER ** (1 / required))
+        remedy = "the method holdout" if setting.is_fitted_here else "a test on unseen rows"
+        return f"is not shown, though {observed} meets it; {remedy} has a tighter bound"
+    needed = setting.units * _growth(claim, part, level, POWER ** (1 / required))
     return f"is not shown, but may be true: {observed} meets it. {_advice(needed, part)}"
+
+
+def _beyond_any_rows(claim: Claim, evidence: Evidence) -> str | None:
+    """Why no number of rows would show a claim that may well be true."""
+    if claim.limit == (0 if rate_of(claim.name).lower_is_better else 1):
+        return "is not shown: no number of rows can show that it never fails"
+    best = _on_endless_rows(claim, evidence)
+    if _margin(best) > 0 or _margin(claim) <= 0:
+        return None
+    return (
+        f"is not shown, but may be true (observed {claim.observed:.4f}). More rows are unlikely to "
+        "help: under a prevalence, the bound counts every miss of another class as a false alarm, "
+        f"so it stops near {best.observed:.2f}"
+    )
+
+
+def _on_endless_rows(claim: Claim, evidence: Evidence) -> Claim:
+    return replace(claim, observed=bound_on_endless_rows(claim, evidence))
 
 
 def _advice(needed: float, evidence: Evidence) -> str:
@@ -179,7 +246,7 @@ def _growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
     rate = rate_of(claim.name)
     is_binomial = part.groups is None and rate.less is None
     if not is_binomial or (part.prevalence is not None and rate is not RECALL):
-        return _normal_growth(claim, level, power)
+        return _normal_growth(claim, part, level, power)
     error, target = claim.observed or 0.0, claim.limit or 0.0
     if not rate.lower_is_better:
         error, target = 1 - error, 1 - target
@@ -189,8 +256,9 @@ def _growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
         return math.inf
 
 
-def _normal_growth(claim: Claim, level: Level, power: float) -> float:
+def _normal_growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
     """If the gap between the bound and the observed rate shrinks with the root of the units."""
+    claim = _on_endless_rows(claim, part)
     ratio = abs((claim.bound or 0.0) - (claim.observed or 0.0)) / _margin(claim)
     sigmas = max(float(-ndtri(level.value)), 1.0)
     return float((ratio * (1 + ndtri(power) / sigmas)) ** 2)

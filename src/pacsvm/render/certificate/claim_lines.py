@@ -5,14 +5,25 @@ from collections import defaultdict
 from pacsvm.certificates.claims.rates import ERROR, PRECISION, RECALL, rate_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.sentences import confidence, safe_bound, side, verdict_lines
+from pacsvm.certificates.record.sentences import (
+    claim_label,
+    condition,
+    confidence,
+    met_or_not,
+    safe_bound,
+    side,
+    verdict_lines,
+)
 from pacsvm.core.wording import counted, escape_controls, quote
 
 _FOLLOWED_CLASSES = 3  # up to so many, each one's recall is followed through the subgroups
 
 
-def meaning(claim: Claim) -> str:
-    return rate_of(claim.name).meaning.format(quote(claim.name.partition(":")[2]))
+def meaning(claim: Claim, certificate: Certificate) -> str:
+    plain = rate_of(claim.name).meaning.format(quote(claim.name.partition(":")[2]))
+    return (
+        f"{plain},{words}" if (words := condition(claim.name, certificate.may_abstain)) else plain
+    )
 
 
 def overall(certificate: Certificate) -> list[Claim]:
@@ -47,8 +58,9 @@ def requirement_lines(certificate: Certificate) -> list[str]:
         subgroups = followed(certificate)
         for claim in (claim for claim in overall(certificate) if claim.limit is not None):
             within = subgroups.get(claim.name, [])
-            lines.append(f"  {_line(claim)}; required {claim.limit:g}: {_status([claim, *within])}")
-            lines += [f"    weakest: {_line(one)}" for one in within[:1]]
+            status = _status(claim, within, certificate)
+            lines.append(f"  {_line(claim, certificate)}; required {claim.limit:g}: {status}")
+            lines += [f"    weakest: {_line(one, certificate)}" for one in within[:1]]
         lines += reasons
     return lines
 
@@ -60,10 +72,11 @@ def further_lines(certificate: Certificate) -> list[str]:
         for claim in overall(certificate)
         if claim.limit is None and rate_of(claim.name) not in (ERROR, RECALL, PRECISION)
     ]
-    lines = [f"  {_line(claim)}: {meaning(claim)}" for claim in claims]
+    lines = [f"  {_line(claim, certificate)}: {meaning(claim, certificate)}" for claim in claims]
     if certificate.passed is None:
         for within in followed(certificate).values():
-            lines.append(f"  weakest of {counted(len(within), 'subgroup')}: {_line(within[0])}")
+            weakest = _line(within[0], certificate)
+            lines.append(f"  weakest of {counted(len(within), 'subgroup')}: {weakest}")
     if not lines:
         return []
     if certificate.kind != "certificate":
@@ -71,16 +84,16 @@ def further_lines(certificate: Certificate) -> list[str]:
     return [f"Each by itself, with probability {confidence(certificate):f}:", *lines]
 
 
-def _line(claim: Claim) -> str:
-    where = "" if claim.subgroup is None else f" in {quote(claim.subgroup)}"
+def _line(claim: Claim, certificate: Certificate) -> str:
     seen = "no rows"
     if claim.observed is not None:
         seen = f"observed {claim.observed:.4f} on {counted(claim.rows, 'row')}"
-    return f"{escape_controls(claim.name)}{where} is {side(claim)} {safe_bound(claim)} ({seen})"
+    label = claim_label(claim, certificate.may_abstain)
+    verb = "is" if certificate.kind == "certificate" else "is estimated to be"
+    return f"{label} {verb} {side(claim)} {safe_bound(claim)} ({seen})"
 
 
-def _status(claims: list[Claim]) -> str:
-    failed = sum(not claim.met for claim in claims[1:])
-    if failed:
-        return f"NOT met in {failed:,} of {counted(len(claims) - 1, 'subgroup')}"
-    return "met" if claims[0].met else "NOT met"
+def _status(claim: Claim, within: list[Claim], certificate: Certificate) -> str:
+    if failed := sum(not one.met for one in within):
+        return f"NOT met in {failed:,} of {counted(len(within), 'subgroup')}"
+    return met_or_not(claim, certificate) if claim.met else "NOT met"

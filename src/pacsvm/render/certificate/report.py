@@ -62,7 +62,8 @@ def report_page(
     environment.filters |= {
         "at_most": lambda value: _percent(round_up(value, 4)),
         "at_least": lambda value: "–" if value is None else _percent(round_down(value, 3)),
-        "meaning": claim_lines.meaning,
+        "meaning": lambda claim: claim_lines.meaning(claim, certificate),
+        "met_or_not": lambda claim: sentences.met_or_not(claim, certificate),
         "side": sentences.side,
         "safely": lambda claim: _percent(sentences.safe_bound(claim)),
         "exactly": lambda limit: _percent(repr(limit)),
@@ -81,6 +82,7 @@ def report_page(
         traded=traded,
         is_walked=walk is not None
         and all(c.met for c in certificate.claims if c.name == walk.claim),
+        answered=sentences.condition("recall", certificate.may_abstain),
         abstain=exhibit.request.abstain,
         certificate=certificate,
         title=title,

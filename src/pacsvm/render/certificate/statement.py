@@ -1,11 +1,13 @@
 """What the command says on a terminal. The report opens with the same lines."""
 
 from pacsvm.certificates.api.budget import Budget
+from pacsvm.certificates.claims.rates import RECALL
 from pacsvm.certificates.claims.results import ClassRates
 from pacsvm.certificates.methods.holdout import F0
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.sentences import (
     claim_sentence,
+    condition,
     confidence,
     shortcomings,
     unmet_lines,
@@ -106,17 +108,20 @@ def _classes(certificate: Certificate) -> list[str]:
     if not rates:
         return []
     weakest = sorted(rates, key=lambda one: one.recall_bound or 0)[:_SHOWN_CLASSES]
+    shown = rates if len(rates) == len(weakest) else weakest
+    lines = [_class_line(one, certificate.may_abstain) for one in shown]
     if len(rates) == len(weakest):
-        return [f"{class_statement(certificate)}.", *map(_class_line, rates)]
+        return [f"{class_statement(certificate)}.", *lines]
     return [
         f"{class_statement(certificate)}.",
-        *map(_class_line, weakest),
+        *lines,
         f"  and {len(rates) - len(weakest):,} with better recall; --out and --json have them all",
     ]
 
 
-def _class_line(one: ClassRates) -> str:
-    line = f"  {quote(one.label)}: recall at least {round_down(one.recall_bound or 0, 4)}"
+def _class_line(one: ClassRates, may_abstain: bool) -> str:
+    recall = RECALL.name + condition(RECALL.name, may_abstain)
+    line = f"  {quote(one.label)}: {recall} at least {round_down(one.recall_bound or 0, 4)}"
     if one.precision_bound is None:
         return line
     return f"{line}, precision at least {round_down(one.precision_bound, 4)}"
@@ -138,7 +143,12 @@ def verdict_text(verdict: Verdict) -> str:
     ]
     extent = ", as far as it can be checked" if verdict.unchecked else ""
     ending = "does NOT agree" if verdict.differences else f"agrees with the data{extent}"
-    return "\n".join([*lines, f"The record {ending}."])
+    last = f"The record {ending}."
+    if verdict.passed is False:
+        last += " It records a FAIL: the requirements were not met."
+    elif verdict.is_estimate:
+        last += " It records an estimate, and no certificate."
+    return "\n".join([*lines, last])
 
 
 def budget_text(budget: Budget) -> str:

@@ -1,0 +1,31 @@
+"""A requirement on a class that is met by answers which may be no better than chance."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.claims.rates import class_in, rate_of
+from pacsvm.certificates.claims.results import Claim
+from pacsvm.core.wording import quote
+
+BEYOND_CHANCE = 3.09  # standard errors, which chance exceeds once in a thousand times
+
+
+def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[str]:
+    """Any recall is met by answering that class often enough, whatever the scores know."""
+    names = [c.name for c in claims if c.met and c.subgroup is None and rate_of(c.name).class_of]
+    answered = evidence[np.flatnonzero(evidence.is_answered)] if names else evidence
+    for place in dict.fromkeys(class_in(name, evidence) for name in names):
+        is_own, is_flagged = answered.truth == place, answered.answers == place
+        if is_own.all() or not is_own.any():
+            continue
+        own, others, share = is_flagged[is_own], is_flagged[~is_own], is_flagged.mean()
+        standard_error = math.sqrt(share * (1 - share) * (1 / len(own) + 1 / len(others)))
+        if own.mean() - others.mean() <= BEYOND_CHANCE * standard_error:
+            yield (
+                f"It may be no better than chance: it answers {quote(evidence.labels[place])} for "
+                f"{own.mean():.0%} of that class's rows, and for {others.mean():.0%} of the "
+                "others. Require a precision too, or the other class's recall."
+            )
