@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import stat
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import run
 
-from pacsvm.core.atomic import write_set, write_text
+from pacsvm.core.atomic import replacing, write_set, write_text
 
 # Kills itself at the nth call that changes a folder.
 KILLED = """
@@ -98,3 +99,21 @@ def test_a_pipe_is_written_to(tmp_path):
         received = pool.submit(pipe.read_text)
         write_text(pipe, "new")
     assert (received.result(), pipe.is_fifo()) == ("new", True)
+
+
+def test_every_file_is_on_the_disk_before_an_old_one_goes(monkeypatch, tmp_path):
+    (tmp_path / "a").write_text("old")
+    synced = []
+    monkeypatch.setattr(
+        os, "fsync", lambda file: synced.append((os.fstat(file).st_size, (tmp_path / "a").exists()))
+    )
+    write_set(tmp_path, {"a": b"1", "b": b"22"})
+    assert synced[:2] == [(1, True), (2, True)]
+    with replacing(tmp_path / "c") as file:
+        file.write(b"333")
+    assert synced[-1][0] == 3
+
+
+def test_a_write_that_fails_names_its_file(tmp_path):
+    with pytest.raises(OSError, match=str(tmp_path / "a")), replacing(tmp_path / "a"):
+        raise OSError(errno.ENOSPC, "No space left on device")

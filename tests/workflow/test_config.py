@@ -132,3 +132,10 @@ def test_the_conda_environment_has_the_pinned_versions():
     packages = [name for name in environment["dependencies"] if name != "python=3.13"]
     assert {re.sub("(-base|-core)?=", "==", name) for name in packages} <= pinned
     assert environment["channels"] == ["conda-forge"]
+
+
+def test_a_repeated_key_is_refused_and_not_dropped(tmp_path):
+    text = "certificates:\n- file: a.csv\n  require: {error: 0.01}\n  require: {gain: 0}\n"
+    (file := tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(ValueError, match=r"c\.yaml: line 4 repeats the key 'require'"):
+        load_config(ROOT / "config.yaml", yaml.safe_load(text), [file])

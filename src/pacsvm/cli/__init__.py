@@ -12,7 +12,7 @@ import typer
 
 import pacsvm
 from pacsvm.certificates.request import Request
-from pacsvm.cli.flags import NotingRepeats, flags_of, given
+from pacsvm.cli.flags import CheckingRepeats, flags_of, given, number
 from pacsvm.core.atomic import check_writable, write_text
 from pacsvm.data.options import Dialect, ReadingOptions
 
@@ -23,10 +23,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+_OUT_OF_MEMORY = "out of memory; use fewer rows or columns, or a machine with more"
 
 
 def _option(text: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=text, metavar=metavar)
+
+
+def _share(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, parser=number)
 
 
 Data = Annotated[
@@ -60,7 +65,7 @@ def _remark(kind: str, lines: Any) -> None:
         typer.echo(f"{kind}: {line}", err=True)
 
 
-@app.command(cls=NotingRepeats)
+@app.command(cls=CheckingRepeats)
 @flags_of(Request)
 def certify(
     data: Data,
@@ -79,12 +84,13 @@ def certify(
     from pacsvm.certificates.store.archive import record_text
     from pacsvm.core.progress import reporting
     from pacsvm.data.labelled import read_labelled
-    from pacsvm.render.certificate.folder import RESULT_FILES, write_folder
+    from pacsvm.render.certificate.folder import RESULT_FILES, check_replaceable, write_folder
     from pacsvm.render.certificate.statement import headline, other_warnings
 
     if out is not None:
         check_writable(out, RESULT_FILES)
         _check_apart([out / name for name in RESULT_FILES], {Path(data): "the data"})
+        check_replaceable(out)
     dataset = read_labelled(data, request)
     typer.echo(f"Read {data}: {dataset}.", err=as_json)
     _remark("Note", [*request.idle_options(), *dataset.idle_options])
@@ -100,7 +106,7 @@ def certify(
         raise typer.Exit(3)
 
 
-@app.command(cls=NotingRepeats)
+@app.command(cls=CheckingRepeats)
 @flags_of(Dialect)
 def predict(
     folder: Folder,
@@ -166,12 +172,12 @@ def verify(folder: Folder, data: Data) -> None:
     raise typer.Exit(1 if verdict.differences else 0)
 
 
-@app.command(cls=NotingRepeats)
+@app.command(cls=CheckingRepeats)
 def plan(
-    error: Annotated[float, _option("The true error that you expect.", metavar="E")],
-    target: Annotated[float, _option("The bound that you want.", metavar="T")],
-    delta: Annotated[float, _option("The chance that the bound fails.", metavar="D")] = 0.05,
-    power: Annotated[float, _option("The chance of reaching the target.", metavar="P")] = 0.8,
+    error: Annotated[float, _share("The true error that you expect, as 0.05 or 5%.", "E")],
+    target: Annotated[float, _share("The bound that you want.", "T")],
+    delta: Annotated[float, _share("The chance that the bound fails.", "D")] = 0.05,
+    power: Annotated[float, _share("The chance of reaching the target.", "P")] = 0.8,
     as_json: Json = False,
 ) -> None:
     """Say how many rows must be labelled for the bound to reach a target."""
@@ -197,8 +203,8 @@ def main() -> None:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _remark("Warning", [message])
             app()
-    except (ValueError, OSError) as error:
-        message = str(error)
+    except (ValueError, OSError, MemoryError) as error:
+        message = _OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
         if isinstance(error, OSError) and error.filename:
             message = f"{error.filename}: {error.strerror}"
         typer.echo(f"Error: {message}", err=True)

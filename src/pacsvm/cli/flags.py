@@ -1,29 +1,50 @@
 """A command's flags, made from the fields of the options that it fills in."""
 
 import inspect
-from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from types import NoneType
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import typer
 from typer.core import TyperCommand
 
-from pacsvm.core.options import Options, TypedNumber, flag
+from pacsvm.core.options import Options, TypedNumber, flag, typed_number
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-class NotingRepeats(TyperCommand):
-    """Says so when an option that takes one value is given twice."""
+_OF_NO_CONSEQUENCE = ("out", "title")  # to a verdict
+
+
+class CheckingRepeats(TyperCommand):
+    """An option that takes one value and is given several is noted; with --require, refused."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, order = self.make_parser(ctx).parse_args(list(args))
-        for parameter, times in Counter(order).items():
-            if times > 1 and not parameter.multiple:
-                note = f"Note: {parameter.opts[0]} was given {times} times; only the last counts."
-                typer.echo(note, err=True)
+        options = {p.name: copy(p) for p in self.params if p.param_type_name == "option"}
+        single = [name for name, option in options.items() if not option.multiple]
+        for option in options.values():
+            option.multiple = True
+        collecting = TyperCommand(self.name, params=list(options.values()))
+        values, _, _ = collecting.make_parser(ctx).parse_args(list(args))
+        for name in single:
+            if len(set(found := values.get(name, []))) > 1:
+                repeat = f"{options[name].opts[0]} was given {len(found)} times"
+                if "require" in values and name not in _OF_NO_CONSEQUENCE:
+                    raise ValueError(
+                        f"{repeat}, and takes one value. A pass would rest on the last alone, so "
+                        "give it once, or certify once for each"
+                    )
+                typer.echo(f"Note: {repeat}; only the last counts.", err=True)
         return super().parse_args(ctx, args)
+
+
+def number(text: Any) -> float:
+    """Parse an option's number, which may be a percentage."""
+    try:
+        return typed_number(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a number") from None
 
 
 def flags_of(kind: type[Options]) -> Callable[[Command], Command]:
@@ -36,7 +57,8 @@ def flags_of(kind: type[Options]) -> Callable[[Command], Command]:
             field = kind.model_fields[name]
             is_pair = field.annotation == bool | None
             names = f"{flag(name)}/{flag(f'no_{name}')}" if is_pair else flag(name)
-            option = typer.Option(names, help=field.description, metavar=field.title)
+            parser = number if field.annotation is float else None
+            option = typer.Option(names, help=field.description, metavar=field.title, parser=parser)
             parameters.append(
                 inspect.Parameter(
                     name,

@@ -69,12 +69,12 @@ def write_set(folder: Path, contents: Mapping[str, bytes | None]) -> None:
         old = {path: (path.read_bytes(), _mode(path)) for path in targets if path.is_file()}
         drafts = []
         for path, content in targets.items():
-            for stale in path.parent.glob(f"{glob.escape(_draft_stem(path))}*.draft"):
-                stale.unlink()  # of a run that was killed
+            for stale in drafts_of(path):
+                stale.unlink()
             if content is not None:
                 file, publish = stack.enter_context(_draft(path))
                 file.write(content)
-                file.flush()
+                _flush(file)  # before any old file goes
                 drafts.append(publish)
         try:
             _remove(targets)
@@ -137,7 +137,7 @@ def _draft(target: Path) -> Iterator[tuple[BinaryIO, Callable[[], None]]]:
     spare = target.with_name(f"{_draft_stem(target)}{secrets.token_hex(8)}.draft")
 
     def publish() -> None:
-        file.flush()
+        _flush(file)
         spare.replace(target)
 
     try:
@@ -145,8 +145,23 @@ def _draft(target: Path) -> Iterator[tuple[BinaryIO, Callable[[], None]]]:
             if target.is_file():
                 spare.chmod(_mode(target))
             yield file, publish
+    except OSError as error:
+        error.filename = error.filename or str(target)  # a failed write names no file
+        raise
     finally:
         spare.unlink(missing_ok=True)
+
+
+def _flush(file: BinaryIO) -> None:
+    """To the disk. Or else a crash after the renaming could leave an empty file under the name."""
+    file.flush()
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        os.fsync(file.fileno())
+
+
+def drafts_of(target: Path) -> list[Path]:
+    """The unfinished versions of this file, which a killed run has left."""
+    return list(target.parent.glob(f"{glob.escape(_draft_stem(target))}*.draft"))
 
 
 def _draft_stem(target: Path) -> str:

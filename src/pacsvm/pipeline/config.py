@@ -10,7 +10,17 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.request import Request
-from pacsvm.core.options import Count, Delta, Number, Options, Positive, Seed, Whole, one_of
+from pacsvm.core.options import (
+    Count,
+    Delta,
+    Number,
+    Options,
+    Positive,
+    Seed,
+    TypedDelta,
+    Whole,
+    one_of,
+)
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.synthetic import GENERATORS
 from pacsvm.models import SVM_KERNELS
@@ -141,7 +151,7 @@ class NamedFile(Options):
 class CertificateEntry(NamedFile, Request):
     model: File | None = None
     class_weight: Literal["balanced"] | None = None
-    delta: Delta | None = None  # type: ignore[assignment]  # by default the configuration's
+    delta: TypedDelta | None = None  # type: ignore[assignment]  # by default the configuration's
 
     @property
     def files(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import yaml
 
+from pacsvm.core.wording import blaming
 from pacsvm.pipeline.config import Config, parse_config
 
 
@@ -18,17 +19,27 @@ class _TextLoader(yaml.SafeLoader):  # type: ignore[misc]
         for start, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
+    def compose_mapping_node(self, anchor: Any) -> Any:
+        """PyYAML keeps the last of two equal keys, which could drop a requirement."""
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen and key.value != "<<":
+                raise ValueError(f"line {key.start_mark.line + 1} repeats the key {key.value!r}")
+            seen.add(key.value)
+        return node
+
 
 def load_config(defaults: str | Path, given: Mapping[str, Any], files: Iterable[Any]) -> Config:
     """Snakemake merged ``given`` from the ``files`` and the command line."""
     guessed: Any = {}
     spelt: Any = {}
     for file in files:
-        with suppress(yaml.YAMLError):  # JSON with tabs is no YAML, and guesses nothing
+        with blaming(file), suppress(yaml.YAMLError):  # JSON with tabs is no YAML
             text = Path(file).read_bytes()
             guessed = _merged(guessed, yaml.safe_load(text))
             spelt = _merged(spelt, yaml.load(text, _TextLoader))
-    base = yaml.load(Path(defaults).read_bytes(), _TextLoader)
+    with blaming(defaults):
+        base = yaml.load(Path(defaults).read_bytes(), _TextLoader)
     return parse_config(_merged(base, _respelt(given, guessed, spelt)))
 
 

@@ -1,6 +1,7 @@
 """The folder that `--out`, the `certificates` target and ``write_results`` write."""
 
 import shlex
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,14 @@ from pacsvm.certificates.store.archive import (
     RECORD_FILE,
     REPORT_FILE,
     archive_bytes,
+    read_archive,
     read_record,
     record_text,
 )
 from pacsvm.certificates.store.rows import ROWS_FILE, rows_text
 from pacsvm.certificates.store.seals import sealed, sealed_report
-from pacsvm.core.atomic import PathLike, write_set
+from pacsvm.certificates.verification.folder import has_a_classifier
+from pacsvm.core.atomic import PathLike, drafts_of, write_set
 from pacsvm.core.options import flag
 
 RESULT_FILES = (CLASSIFIER_FILE, REPORT_FILE, RECORD_FILE)
@@ -70,8 +73,29 @@ def write_results(
     if title is not None:
         request = {**(certificate.request or {}), "title": str(title)}
         certificate = sealed(replace(certificate, title=str(title), request=request))
+    check_replaceable(folder, certificate.classifier_hash)
     data = "DATA" if certificate.rows_file is None else str(folder / ROWS_FILE)
     _write(certificate, exhibit, folder, data, certificate.covers, None)
+
+
+def check_replaceable(folder: Path, classifier_hash: str | None = None) -> None:
+    """Refuse a folder in which a result would replace somebody's own file.
+
+    A saved classifier with this hash is about to be written again, so it may go.
+    """
+    ours = set(RESULT_FILES) if drafts_of(folder / RECORD_FILE) else set()
+    with suppress(OSError, ValueError):
+        has_one = has_a_classifier(read_record(folder / RECORD_FILE))
+        ours |= {RECORD_FILE, REPORT_FILE, *([CLASSIFIER_FILE] if has_one else [])}
+    with suppress(OSError, ValueError):
+        if classifier_hash and read_archive(folder).classifier_hash == classifier_hash:
+            ours.add(CLASSIFIER_FILE)
+    for name in RESULT_FILES:
+        if name not in ours and (folder / name).is_file():
+            raise ValueError(
+                f"{folder / name} is of no earlier result, so it is not replaced; move it, or "
+                "name another folder"
+            )
 
 
 def _write(

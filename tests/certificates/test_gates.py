@@ -1,0 +1,146 @@
+"""A requirement cannot be passed by accident, and a result replaces nothing of the user's."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+import pacsvm
+from pacsvm import CertifiedClassifier, CertifiedSVC, certify_predictions
+
+LABELS = np.arange(1000) % 2
+ANSWERS = np.where(np.arange(1000) % 25 == 0, 1 - LABELS, LABELS)  # an error of 0.04
+GATE = "--predicted", "pred", "--require", "error=0.1"
+
+
+@pytest.fixture
+def log(tmp_path):
+    columns = {"site": np.arange(1000) // 500, "sex": np.arange(1000) // 2 % 2}
+    pd.DataFrame({**columns, "pred": ANSWERS, "label": LABELS}).to_csv(
+        path := tmp_path / "log.csv", index=False
+    )
+    return path
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--by site --by sex",
+        "--group site --group=sex",
+        "--delta 0.01 --delta 0.2",
+        "--label site --label label",
+        "--predicted site",
+        "--header --no-header",
+    ],
+)
+def test_a_repeated_option_is_refused_beside_a_requirement(options, command, log):
+    done = command("certify", log, *options.split(), *GATE)
+    assert (done.status, f"{options.split()[0]} was given 2 times" in done.err) == (2, True)
+
+
+def test_a_repeat_that_drops_nothing_is_allowed(command, log):
+    options = "--by", "site", "--by", "site", "--title", "a", "--title", "b"
+    assert command("certify", log, *GATE, *options).status == 0
+
+
+def test_a_requirement_has_one_verdict_without_a_seed(command, log):
+    X, require = np.random.default_rng(0).normal(size=(1000, 2)) + LABELS[:, None], {"error": 0.5}
+    groups, fitted = np.arange(1000) // 4, GaussianNB().fit(-X[::-1], LABELS)
+    roads = [
+        lambda **k: certify_predictions(LABELS, ANSWERS, groups=groups, **k),
+        lambda **k: pacsvm.certify(fitted, X, LABELS, unseen=True, groups=groups, **k),
+        lambda **k: CertifiedClassifier(GaussianNB(), **k).fit(X, LABELS).certificate_,
+        lambda **k: CertifiedSVC(kernel="linear", **k).fit(X, LABELS).certificate_,
+    ]
+    for road in roads:
+        assert road(require=require) == road(require=require, random_state=0)
+        assert road().seed != road().seed
+    pd.read_csv(log).assign(patient=groups).to_csv(log, index=False)
+    assert "Seed: 0." in command("certify", log, *GATE, "--group", "patient").out
+
+
+def test_only_a_failed_certificate_is_false():
+    requirements = None, {"error": 0.1}, {"error": 0.01}
+    found = [bool(certify_predictions(LABELS, ANSWERS, require=one)) for one in requirements]
+    assert found == [True, True, False]
+
+
+def test_verify_says_when_it_has_verified_a_failure(command, log, tmp_path):
+    for limit, is_failure in (("0.01", True), ("0.1", False)):
+        command("certify", log, *GATE[:3], f"error={limit}", "--out", tmp_path / "result")
+        done = command("verify", tmp_path / "result", log)
+        assert (done.status, "requirements were not met" in done.out) == (0, is_failure)
+
+
+def test_a_confidence_is_not_taken_for_delta(command, log):
+    done = command("certify", log, *GATE, "--delta", "95%")
+    assert (done.status, "give 0.05" in done.err) == (2, True)
+    with pytest.raises(ValueError, match=r"give 0\.1$"):
+        certify_predictions(LABELS, ANSWERS, require={"error": 0.1}, delta=0.9)
+
+
+def test_a_share_may_be_a_percentage(command, log):
+    plain = command("plan", "--error", 0.05, "--target", 0.1, "--delta", 0.01, "--power", 0.9)
+    assert command("plan", "--error=5%", "--target=10%", "--delta=1%", "--power=90%") == plain
+    assert "with 99% confidence" in command("certify", log, *GATE, "--delta", "1%").out
+    assert command("plan", "--error", "few", "--target", 0.1).status == 2
+
+
+@pytest.mark.parametrize("name", ["<unk>", "a<", ">50K", "<=50K", "a:b", "a=b"])
+@pytest.mark.parametrize("sign", ["=", ">="])
+def test_any_class_can_be_required(name, sign, command, tmp_path):
+    names = np.array([name, "a"])
+    table = pd.DataFrame({"pred": names[ANSWERS], "label": names[LABELS]})
+    table.to_csv(file := tmp_path / "a.csv", index=False)
+    done = command("certify", file, *GATE[:3], f"recall:{name}{sign}0.8")
+    assert (done.status, f"recall:{name} is at least" in done.out) == (0, True)
+    assert "can only ask" in command("certify", file, *GATE[:3], f"recall:{name}<=0.8").err
+
+
+@pytest.mark.parametrize(("other", "status"), [("ill (confirmed)", 3), ("flu", 0)])
+def test_the_classes_that_became_the_rest_are_listed(other, status, command, tmp_path):
+    rows = ["score,label", *["0.9,ill"] * 90, *[f"0.2,{other}"] * 10, *["0.1,well"] * 200]
+    (file := tmp_path / "a.csv").write_text("\n".join(rows))
+    options = "--score", "score", "--positive", "ill", "--threshold", 0.5
+    done = command("certify", file, *options, "--require", "recall:ill=0.95")
+    assert (done.status, f"'well' (200), '{other}' (10)" in done.err) == (status, True)
+
+
+def test_a_prevalence_of_merged_classes_names_their_mix():
+    y = np.repeat(["ill", "flu", "well"], 300)
+    options = {"scores": 1.0 * (y == "ill"), "positive": "ill", "threshold": 0.5}
+    assert "mixed as" in certify_predictions(y, prevalence={"ill": 0.2}, **options).assumptions[-1]
+    with pytest.raises(ValueError, match="'flu', 'well', which --positive has merged"):
+        certify_predictions(y, prevalence={"ill": 0.2, "flu": 0.6, "well": 0.2}, **options)
+
+
+@pytest.mark.parametrize("place", [0, 1, 50])
+def test_one_score_in_percent_among_others_is_refused(place, command, tmp_path):
+    rows = ["0.9,1", "0.1,0"] * 100
+    rows[place] = "90%,1"
+    (file := tmp_path / "a.csv").write_text("\n".join(["score,label", *rows]))
+    done = command("certify", file, "--score", "score", "--threshold", 0.5)
+    assert (done.status, "'score'" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["classifier.npz", "report.html", "certificate.json"])
+def test_a_result_replaces_no_file_of_the_users(name, command, log, tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    (folder / name).write_text("mine")
+    done = command("certify", log, *GATE, "--out", folder)
+    assert (done.status, f"{name} is of no earlier result" in done.err) == (2, True)
+    with pytest.raises(ValueError, match="of no earlier result"):
+        pacsvm.write_results(certify_predictions(LABELS, ANSWERS), folder)
+    assert {file.name: file.read_text() for file in folder.iterdir()} == {name: "mine"}
+
+
+def test_a_saved_classifier_gives_way_only_to_itself(tmp_path):
+    X = np.random.default_rng(0).normal(size=(1000, 2)) + LABELS[:, None]
+    one, other = (CertifiedSVC(kernel="linear", random_state=s).fit(X, LABELS) for s in (0, 1))
+    pacsvm.write_results(certify_predictions(LABELS, ANSWERS), tmp_path)
+    pacsvm.save(one, tmp_path)
+    with pytest.raises(ValueError, match="of no earlier result"):
+        pacsvm.write_results(other, tmp_path)
+    pacsvm.write_results(one, tmp_path)
+    pacsvm.write_results(other, tmp_path)
+    assert pacsvm.load(tmp_path).certificate_.seed == 1
