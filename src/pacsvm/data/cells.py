@@ -17,6 +17,7 @@ from pacsvm.data.names import are_dates, names_a_time
 
 INDEX = "the index"  # the name of one that has none
 NARROW = 200  # up to this many columns, sparse rows are looked at as dense ones
+_LONG_TEXT = 500  # bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,13 +107,22 @@ def shown(name: str) -> str:
 
 def text_column(name: str, values: Any) -> TextColumn:
     try:
-        codes, found = pd.factorize(values)
+        codes, found = _factorized(values)
     except TypeError:  # such as lists
         codes, found = pd.factorize(values.map(str))
-    categories = pd.Index(list(map(str, found.tolist())), dtype=str)
+    is_text = isinstance(found.dtype, pd.StringDtype)  # and then needs no copy
+    categories = pd.Index(found if is_text else list(map(str, found.tolist())), dtype=str)
     for gap in np.flatnonzero(categories == ""):
         codes = np.where(codes == gap, -1, codes)
     return TextColumn(name, codes, categories, is_feature=False)
+
+
+def _factorized(values: Any) -> tuple[Integers, Any]:
+    """As ``pd.factorize``, whose table of long texts takes over twice their memory."""
+    if not isinstance(values.dtype, pd.StringDtype) or values.nbytes < _LONG_TEXT * len(values):
+        return pd.factorize(values)  # type: ignore[no-any-return]
+    hashes = pd.Series(map(hash, values), dtype="Int64").mask(values.isna().to_numpy())
+    return pd.factorize(hashes)[0], values[(hashes.notna() & ~hashes.duplicated()).to_numpy()]
 
 
 def _feature_cells(features: Features) -> tuple[Matrix, dict[int, str], list[TextColumn]]:

@@ -38,7 +38,7 @@ def arrange(
     if not len(records):
         raise ValueError("the file is empty: it has no data rows")
     rows = grid.rows(records[: max(20, min(2000, 200_000 // width))])
-    profile, lines = Profile(rows, width), grid.lines[records]
+    profile, lines = Profile(_header_once(rows, known), width), grid.lines[records]
     declared = (
         None if header is False else orange.declared_columns(rows[:8], records, width, old_rules)
     )
@@ -79,6 +79,15 @@ def arrange(
         for column, cells in zip(columns, body.columns, strict=True)
     ]
     return RawTable(columns, body.lines, bool(is_heading.any()), separator, warnings, problems)
+
+
+def _header_once(rows: list[list[str]], known: Collection[str]) -> list[list[str]]:
+    """Where files were joined, the header's words recur, and would pass for categories."""
+    named = (row for row in rows[:_PREAMBLE] if any(fold(cell) in known for cell in row))
+    header = next(named, [])
+    others = [row for row in rows if row != header]
+    is_apart = not any(a == b for row in others for a, b in zip(row, header, strict=False))
+    return [header, *others] if is_apart and len(set(header)) == len(header) > 1 else rows
 
 
 def line_ranges(lines: Integers) -> str:

@@ -98,7 +98,9 @@ def _read(
         separator = choose_separator(text[:SAMPLE], dialect.separator, usual.separator)
         if of_texts and dialect.separator is None:
             separator = separator_of_texts(text[:SAMPLE], known, bool(dialect.header))
-        kind, (grid, notes) = "a delimited file", read_delimited(text, separator)
+        utf8 = bytearray(text, "utf-8")
+        del text  # which can take gigabytes
+        kind, (grid, notes) = "a delimited file", read_delimited(utf8, separator)
         warnings += notes
     header = dialect.header
     if of_texts and header is None and len(grid.columns) == 1:

@@ -100,7 +100,7 @@ def _plain_rows(body: str, first_line: int, attributes: list[_Attribute]) -> Raw
     """Most files are plain CSV from here on, which is read a hundred times quicker."""
     if not body.strip() or any(mark in body for mark in "%{'\""):
         return None
-    grid, _ = split_cells(body, ",", None, first_line)
+    grid, _ = split_cells(body.encode(), ",", None, first_line)
     grid = grid.take(np.flatnonzero(grid.filled()))
     if len(grid.columns) != len(attributes) or (grid.widths != len(attributes)).any():
         return None

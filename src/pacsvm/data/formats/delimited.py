@@ -68,28 +68,32 @@ def separator_of_texts(sample: str, known: Collection[str], has_header: bool) ->
     return "," if is_csv and re.search(r'(?m)^"[^"]*[,\n]', sample) else "\t"
 
 
-def read_delimited(text: str, separator: str) -> tuple[Grid, list[str]]:
+def read_delimited(content: bytearray, separator: str) -> tuple[Grid, list[str]]:
+    """``content`` is UTF-8. It is changed in place, since a copy can take a gigabyte."""
     first_line = 1
-    if hint := _EXCELS_HINT.match(text):
-        text, first_line = text[hint.end() :], 2
+    if hint := _EXCELS_HINT.match(content[:20].decode(errors="ignore")):
+        first_line = 2
+        del content[: len(hint[0].encode())]
+    if not content.endswith(b"\n"):
+        content += b"\n"
     if separator == " ":
-        text = _substitute(_substitute(text, r"[ \t]+", " "), r"(?m)^ | $", "")
-    elif '"' in text:  # padding round a quoted field is harmless, but would hide its quotes
-        edge = re.escape(separator)
-        text = _substitute(text, rf'(?m)(^|{edge}) +"', r'\1"')
+        _shorten(content, r"[ \t]+", " ")
+        _shorten(content, r"(?m)^ | $", "")
+    elif b'"' in content:  # padding round a quoted field is harmless, but would hide its quotes
+        _shorten(content, rf'(?m)(^|{re.escape(separator)}) +"', r'\1"')
 
-    if separator == "\t" and '"' in text:
+    if separator == "\t" and b'"' in content:
         # Tab-separated files need not quote. If every row is whole without, no quote hides a tab.
-        grid, _ = split_cells(text, separator, None, first_line)
+        grid, _ = split_cells(content, separator, None, first_line)
         widths, is_filled = grid.widths, grid.filled() > 0
         is_whole = widths[is_filled] == len(grid.columns)
         if is_whole[is_whole.argmax() :].all() and is_whole.argmax() < len(is_whole) / 2:
             return replace(grid, columns=list(map(_unquoted, grid.columns))), []
-    grid, spans = split_cells(text, separator, '"', first_line)
-    swallowing = _swallowing(grid, spans, text, first_line, separator)
-    if '\\"' in text and (swallowing or grid.ragged()):
+    grid, spans = split_cells(content, separator, '"', first_line)
+    swallowing = _swallowing(grid, spans, content, first_line, separator)
+    if (swallowing or grid.ragged()) and b'\\"' in content:
         # Spark and R put a backslash before a quote. By RFC 4180 it may end a field, so that wins.
-        doubled = re.sub(r'\\([\\"])', lambda match: '""' if match[1] == '"' else match[0], text)
+        doubled = re.sub(rb'\\([\\"])', lambda m: b'""' if m[1] == b'"' else m[0], content)
         other, other_spans = split_cells(doubled, separator, '"', first_line)
         if swallowing or other.ragged() < grid.ragged():
             grid, spans = other, other_spans
@@ -109,10 +113,11 @@ def read_delimited(text: str, separator: str) -> tuple[Grid, list[str]]:
 
 
 def split_cells(
-    text: str, separator: str, quote: str | None, first_line: int
+    content: bytes | bytearray, separator: str, quote: str | None, first_line: int
 ) -> tuple[Grid, list[range]]:
     """Every line ends up in exactly one record. Also return the records that span lines."""
-    width = usual_width(_sample_rows(text[:SAMPLE], separator, quotes=quote is not None))
+    sample = content[:SAMPLE].decode(errors="ignore")
+    width = usual_width(_sample_rows(sample, separator, quotes=quote is not None))
     check_limit("columns", width)
     names, odd = list(map(str, range(width))), {}
 
@@ -120,16 +125,17 @@ def split_cells(
         odd[record.number - 1] = record.text
         return "skip"
 
-    content = text.encode() if text.endswith("\n") else text.encode() + b"\n"
+    content = content if content.endswith(b"\n") else content + b"\n"
+    has_quotes = quote is not None and quote.encode() in content
     # A stray quote makes one record of all the rest, which has to fit in a block.
-    block = len(content) + 1 if quote and quote in text else max(2**22, 100 * width)
+    block = len(content) + 1 if has_quotes else max(2**22, 100 * width)
     table = pyarrow.csv.read_csv(
         pa.BufferReader(content),
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             quote_char=quote or False,
-            newlines_in_values=quote is not None and quote in text,
+            newlines_in_values=has_quotes,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
@@ -147,7 +153,7 @@ def split_cells(
     if not total <= heights.sum() <= total + 1:  # an unclosed quote takes the last line end too
         raise ValueError("the lines cannot all be accounted for; check the file's quotes")
 
-    columns = [_trimmed(column.combine_chunks()) for column in table.columns]
+    columns = [_trimmed(column) for column in table.columns]
     grid = Grid(columns, lines[is_usual], np.full(table.num_rows, width))
     if odd:
         rows = [
@@ -157,29 +163,39 @@ def split_cells(
     return grid, [range(lines[r], lines[r] + heights[r]) for r in np.flatnonzero(heights > 1)]
 
 
-def _trimmed(cells: Any) -> Any:
-    """Most columns hold no blank at all, nor a byte past ASCII, which here is negative."""
-    content = np.frombuffer(cells.buffers()[2] or b"", np.int8)
-    return pc.utf8_trim_whitespace(cells) if content.min(initial=127) <= ord(" ") else cells
+def _trimmed(column: Any) -> Any:
+    """Trimming copies, and few cells start or end with a blank, or with a byte past ASCII."""
+    cells = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    edges = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1)
+    content = np.frombuffer(cells.buffers()[2] or b"", np.int8)  # past ASCII, a byte is negative
+    if not len(content) or content.min() > ord(" "):
+        return cells
+    ends = content.take(np.r_[edges[:-1], edges[1:] - 1], mode="clip")
+    return pc.utf8_trim_whitespace(cells) if ends.min() <= ord(" ") else cells
 
 
 def _swallowing(
-    grid: Grid, spans: list[range], text: str, first_line: int, separator: str
+    grid: Grid, spans: list[range], content: bytes | bytearray, first_line: int, separator: str
 ) -> range | None:
     """A record whose lines are each a row by themselves, so that its quotes are stray ones."""
     if not spans:
         return None
-    lines = text.split("\n")
+    starts = [0, *(end.end() for end in re.finditer(b"\n", content))]
+
+    def lines(first: int, stop: int) -> list[str]:
+        part = content[starts[first] : starts[min(stop, len(starts) - 1)]]
+        return list(filter(None, part.decode().split("\n")))
+
     sample = grid.rows(np.flatnonzero(grid.filled())[:300])
     if len(sample) < 10:  # a stray quote may have taken nearly all
-        bare = [line.replace('"', "").split(separator) for line in lines[:300] if line]
+        bare = [line.replace('"', "").split(separator) for line in lines(0, 300)]
         width = usual_width(bare)
         sample = [[cell.strip() for cell in row] for row in bare if len(row) == width]
         if len(sample) < 0.7 * len(bare):
             return None
     profile = Profile(sample, usual_width(sample))
     for span in spans:
-        inside = [line for line in lines[span.start - first_line : span.stop - first_line] if line]
+        inside = lines(span.start - first_line, span.stop - first_line)
         rows = ([cell.strip(' "') for cell in line.split(separator)] for line in inside[:200])
         if sum(map(profile.fits, rows)) > max(1, min(len(inside), 200) / 2):
             return range(span.start, span.start + len(inside))
@@ -198,9 +214,16 @@ def _sample_rows(sample: str, separator: str, quotes: bool) -> list[list[str]]:
     return rows
 
 
-def _substitute(text: str, pattern: str, replacement: str) -> str:
-    """``re.sub``, but many times quicker."""
-    return str(pc.replace_substring_regex(pa.array([text]), pattern, replacement)[0].as_py())
+def _shorten(content: bytearray, pattern: str, replacement: str) -> None:
+    """``re.sub`` within lines, in place and many times quicker. No line may grow."""
+    read = written = 0
+    while read < len(content):
+        stop = content.find(b"\n", read + SAMPLE) + 1 or len(content)
+        block = pa.array([bytes(content[read:stop])])
+        shorter = pc.replace_substring_regex(block, pattern, replacement)[0].as_py()
+        content[written : written + len(shorter)] = shorter
+        read, written = stop, written + len(shorter)
+    del content[written:]
 
 
 def _unquoted(cells: Any) -> Any:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,6 +19,13 @@ from pacsvm.data.raw_table import Column, RawTable, text_array
 
 _TEXT = (pa.string(), pa.large_string(), pa.string_view())
 _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
+_LOGS = {
+    "Delta Lake": "_delta_log",
+    "Apache Iceberg": "metadata/*.metadata.json*",
+    "Apache Hudi": ".hoodie",
+    "Apache Paimon": "snapshot/snapshot-*",
+    "Spark Structured Streaming": "_spark_metadata",
+}
 
 
 def read_parquet(file: IO[bytes], old_rules: bool) -> RawTable:
@@ -30,6 +38,7 @@ def read_parquet(file: IO[bytes], old_rules: bool) -> RawTable:
 
 def read_parts(folder: Path) -> RawTable:
     """A folder as Spark, Dask or Arrow writes it. A subfolder named KEY=VALUE gives a column."""
+    _check_has_no_log(folder)
     with _unless("this is a folder, and not all of its files are whole Parquet parts"):
         parts = pyarrow.dataset.dataset(folder, format="parquet")
         fragments = list(parts.get_fragments())
@@ -55,10 +64,24 @@ def read_parts(folder: Path) -> RawTable:
         return _table(whole.to_table(use_threads=False), old_rules=False)
 
 
+def _check_has_no_log(folder: Path) -> None:
+    """Such a table keeps files of rows that were deleted or replaced. Only its log tells which."""
+    folder = folder.resolve()
+    for kind, pattern in _LOGS.items():
+        found = [folder.rglob(pattern), *(parent.glob(pattern) for parent in folder.parents)]
+        if log := next(chain(*found), None):
+            raise ValueError(
+                f"this is in a table of {kind}, as {log} shows, and its files may hold deleted "
+                "rows; export the live rows to a plain Parquet or CSV file"
+            )
+
+
 @contextmanager
 def _unless(cause: str) -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{cause} ({error})") from None
 
