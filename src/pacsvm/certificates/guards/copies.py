@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from pacsvm.certificates.guards.table import Table
-from pacsvm.core.arrays import Array, Floats, Integers, is_sparse
+from pacsvm.core.arrays import Array, Floats, Integers, Matrix, is_sparse, ranks_within
 from pacsvm.core.prose import is_sentence
 from pacsvm.data.cells import NARROW, TextColumn
 from pacsvm.data.hashing import row_keys
@@ -16,6 +17,7 @@ TOO_MANY, FEWEST = 0.25, 8  # copies in one class: their share, and their number
 UNLIKELY = 0.05  # the number of repeats that chance gives a row
 MANY_TEXTS = 0.1  # different ones to a row; fewer may be a long list of categories
 FEWEST_PASTED = 15  # different rows, before counts that share a factor are no accident
+MOST_ONE_HOT = 20  # categorical columns, whose encoding has made the rows wide
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,11 +135,14 @@ def _arise_by_chance(table: Table, view: _View, rows: Integers, sizes: Integers)
     """For each different row: it is likely by itself, or others differ from it in one cell only."""
     numbers, classes = table.cells.numbers, table.classes[rows]
     places = np.flatnonzero(view.numbers & table.is_measured)
-    if is_sparse(numbers) or len(places) + len(view.texts) > NARROW:
-        return np.zeros(len(rows), dtype=bool)
-    columns = [pd.factorize(numbers[rows, p], use_na_sentinel=False)[0] for p in places]
+    values, is_fractional = numbers[rows][:, places], table.is_fractional[places]
+    if is_sparse(values) or len(places) + len(view.texts) > NARROW:
+        if (decoded := _one_hot_decoded(values, NARROW - len(view.texts))) is None:
+            return np.zeros(len(rows), dtype=bool)
+        values, is_fractional = decoded, np.asarray((np.floor(decoded) < decoded).any(axis=0))
+    columns = [pd.factorize(column, use_na_sentinel=False)[0] for column in values.T]
     columns += [pd.factorize(column.codes[rows])[0] for column in view.texts]
-    fills = [_fill(numbers[rows, p]) if table.is_fractional[p] else 1.0 for p in places]
+    fills = [_fill(values[:, p]) if is_fractional[p] else 1.0 for p in range(values.shape[1])]
     fills += [1.0] * len(view.texts)
     kept = _free_columns(columns)
     columns, fills = [columns[place] for place in kept], [fills[place] for place in kept]
@@ -148,7 +153,7 @@ def _arise_by_chance(table: Table, view: _View, rows: Integers, sizes: Integers)
         expected *= fill * np.bincount(cells)[cells] / np.bincount(classes)[classes]
     is_natural: Array = expected > UNLIKELY
     if len(places):  # as of customers who bought nothing
-        is_natural |= ~np.nan_to_num(numbers[np.ix_(rows, places)]).any(axis=1)
+        is_natural |= ~np.nan_to_num(values).any(axis=1)
 
     weights = np.random.default_rng(0).integers(2**62, size=len(columns))
     sums = sum((codes * weight for codes, weight in zip(columns, weights, strict=True)), 0 * rows)
@@ -160,6 +165,23 @@ def _arise_by_chance(table: Table, view: _View, rows: Integers, sizes: Integers)
             rest = pd.factorize(sums - codes * weight)[0]
             is_natural |= np.bincount(rest, codes)[rest] != codes * np.bincount(rest)[rest]
     return is_natural
+
+
+def _one_hot_decoded(values: Matrix, most_columns: int) -> Floats | None:
+    """With the places of a row's first, second, … 1 for all the columns of 0 and 1.
+
+    None if the rows are wide for another reason than categories.
+    """
+    cells = sparse.csr_array(values)
+    others = np.unique(cells.indices[(cells.data != 1) & (cells.data != 0)])
+    ones = sparse.coo_array(cells[:, np.setdiff1d(cells.indices, others)] == 1)
+    ranks = ranks_within(ones.row)
+    categories = int(ranks.max(initial=-1)) + 1
+    if categories > MOST_ONE_HOT or categories + len(others) > most_columns:
+        return None
+    places = np.zeros((cells.shape[0], categories))
+    places[ones.row, ranks] = ones.col + 1
+    return np.column_stack([cells[:, others].toarray(), places])
 
 
 def _free_columns(columns: list[Integers]) -> list[int]:
