@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import ndtr, ndtri
 from support import paper_model
 
 from pacsvm import Sampler
@@ -82,8 +83,23 @@ def test_a_few_impossible_draws_are_flagged():
     )
 
 
-def test_a_poor_importance_sample_is_flagged():
-    assert "is poor" in row(normal(2), lambda model, draws: np.exp(2 * draws.sum(axis=1))).note
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("edge", [1.0, 2.5, 4.5])
+@pytest.mark.parametrize("floor", [0, 1e-9])
+def test_an_exact_sampler_of_a_sharp_tilt_gets_the_right_kl_or_none(floor, edge, seed):
+    def draw(model, count, rng):
+        offsets = rng.normal(size=(count, 3))
+        offsets[:, 0] = -ndtri(rng.random(count) * ndtr(-edge))
+        return model.weights + offsets
+
+    found = row(draw, lambda model, a: floor + (a[:, 0] > SVM.weights[0] + edge), seed=seed)
+    shift = np.exp(-(edge**2) / 2) / np.sqrt(2 * np.pi) / ndtr(-edge)
+    kl = SVM.gaussian_kl + SVM.weights[0] * shift - np.log(ndtr(-edge))
+    assert "do not fit" not in found.note
+    if edge == 1:
+        assert found.kl == pytest.approx(kl, abs=0.1)
+    else:
+        assert (found.kl, found.qd_theorem, "is poor" in found.note) == (None, None, True)
 
 
 @pytest.mark.parametrize(

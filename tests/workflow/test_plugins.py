@@ -82,6 +82,10 @@ def test_a_sampler_joins_the_paper_and_leaves_its_tables_alone(paper_run, tmp_pa
     assert "plugins: [ideas.py]" in page
     (tmp_path / "ideas.py").touch()
     assert not planned(tmp_path, config)
+    assert planned(tmp_path, config | {"delta": 0.1})["run_own_sampler"] == 0
+    snakemake(tmp_path, config | {"runs": 3})
+    batches = (tmp_path / "results" / "cache" / "samplers" / "dataset1" / "G").glob("*-*")
+    assert sorted(batch.name for batch in batches) == ["1-2", "3-3"]
 
 
 def test_an_edit_of_a_module_that_a_plugin_loads_late_is_noticed(tmp_path):

@@ -14,15 +14,13 @@ FAULTS = {
 
 
 rule run_own_sampler:
-    """In no group, since a job that dies takes its group's results with it."""
+    """A batch of runs. In no group, since a job that dies takes its group's results with it."""
     input:
         model=results("cache/paper/{dataset}/model.npz"),
     output:
-        rows=results("cache/samplers/{dataset}/{sampler}/rows.json"),
-        mixing=results("cache/samplers/{dataset}/{sampler}/mixing.json"),
-        faults=results("cache/samplers/{dataset}/{sampler}/faults.json"),
-        draws=results("cache/samplers/{dataset}/{sampler}/draws.npy"),
-        figure=reported("paper/samplers/{dataset}/{sampler}", FIGURE, "own_sampler", "Paper"),
+        runs=results("cache/samplers/{dataset}/{sampler}/{batch}/runs.json"),
+        draws=results("cache/samplers/{dataset}/{sampler}/{batch}/draws.npy"),
+        faults=results("cache/samplers/{dataset}/{sampler}/{batch}/faults.json"),
     wildcard_constraints:
         dataset=one_of(PAPER.datasets),
         sampler=one_of(PAPER.own_samplers),
@@ -32,11 +30,35 @@ rule run_own_sampler:
         sampler=PAPER.own_sampler,
         seed=CONFIG.seed,
         draws=CONFIG.draws,
+        limit=CONFIG.limit("F"),
+    script:
+        "../../scripts/run_own_sampler.py"
+
+
+rule judge_own_sampler:
+    """Its row, its diagnostics and its figure."""
+    input:
+        model=results("cache/paper/{dataset}/model.npz"),
+        runs=PAPER.batches("cache/samplers/{dataset}/{sampler}/{batch}/runs.json"),
+        draws=PAPER.batches("cache/samplers/{dataset}/{sampler}/{batch}/draws.npy"),
+        faults=PAPER.batches("cache/samplers/{dataset}/{sampler}/{batch}/faults.json"),
+    output:
+        rows=results("cache/samplers/{dataset}/{sampler}/rows.json"),
+        mixing=results("cache/samplers/{dataset}/{sampler}/mixing.json"),
+        faults=results("cache/samplers/{dataset}/{sampler}/faults.json"),
+        figure=reported("paper/samplers/{dataset}/{sampler}", FIGURE, "own_sampler", "Paper"),
+    wildcard_constraints:
+        dataset=one_of(PAPER.datasets),
+        sampler=one_of(PAPER.own_samplers),
+    resources:
+        **asking(COSTS.own_sampler),
+    params:
+        sampler=PAPER.own_sampler,
         runs=CONFIG.runs,
         delta=CONFIG.delta,
         limit=CONFIG.limit("F"),
     script:
-        "../../scripts/run_own_sampler.py"
+        "../../scripts/judge_own_sampler.py"
 
 
 rule report_faults:

@@ -31,15 +31,12 @@ def read_draws(results: PathLike, dataset: str, method: str) -> Floats:
     found, own = Results(Path(results)), f"cache/samplers/{dataset}/{as_folder(method)}"
     if method in ("A", "F"):
         raise ValueError(f"method {method} keeps no draws; B, C, D and E do")
+    table, folder = f"cache/paper/{dataset}/rows.json", f"cache/paper/{dataset}/{method}/"
     if found.stamp(f"{own}/rows.json"):
-        table, names = f"{own}/rows.json", [f"{own}/draws.npy"]
-    else:
-        table, folder = f"cache/paper/{dataset}/rows.json", f"cache/paper/{dataset}/{method}/"
-        stamp = found.stamp(table)
-        inputs = [name for name, _ in stamp.inputs] if stamp else []
-        names = [
-            f"{name.rpartition('/')[0]}/draws.npy" for name in inputs if name.startswith(folder)
-        ]
+        table, folder = f"{own}/rows.json", f"{own}/"
+    stamp = found.stamp(table)
+    inputs = [name for name, _ in stamp.inputs if name.startswith(folder)] if stamp else []
+    names = list(dict.fromkeys(f"{name.rpartition('/')[0]}/draws.npy" for name in inputs))
     if not names:
         raise ValueError(f"{results} holds no finished run of method {method!r} on {dataset!r}")
     for name in (table, *names):
@@ -47,6 +44,6 @@ def read_draws(results: PathLike, dataset: str, method: str) -> Floats:
         if stamp is None or stamp.sha256 != (content_hash(found.folder / name) or "missing"):
             raise ValueError(f"{found.folder / name} is missing or damaged; run with --forceall")
     (row,) = (row for row in read_records([found.folder / table], TableRow) if row.method == method)
-    if row.kl is None:
+    if not row.runs:
         raise ValueError(f"method {method} was not run on {dataset!r}: {row.note}")
     return np.array(list(stored_draws([found.folder / name for name in names], row.runs)))

@@ -68,11 +68,12 @@ class PaperPlan:
         paths = (pattern.format(dataset=name, sampler=own) for name in names for own in samplers)
         return list(map(self._adapter.result, paths))
 
-    def batches(self, pattern: str, method: str, most: int | None = None) -> Files:
+    def batches(self, pattern: str, method: str = "", most: int | None = None) -> Files:
         """The batches that hold a method's runs on the job's data set; or only the first few."""
 
         def files(wildcards: Any) -> list[str]:
-            own = pattern.format(dataset=self.dataset(wildcards), method=method, batch="{batch}")
+            names = {"dataset": self.dataset(wildcards), "sampler": wildcards.get("sampler")}
+            own = pattern.format(**names, method=method, batch="{batch}")
             found = self._adapter.batches(
                 own, self._config.runs, self.runs_per_job, may_exceed=True
             )
@@ -101,13 +102,16 @@ class PaperPlan:
         """What repeats this run of the paper, as a configuration file would give it."""
         config = self._config
         datasets = {n: config.datasets[n].model_dump(exclude_unset=True) for n in self.datasets}
+        for name in self.printed:  # or a merge would bring the defaults' keys back
+            datasets[name] = dict.fromkeys(("rows", "labels", "mu")) | datasets[name]
         found = config.settings | config.model_dump(include=_KEYS)
         return found | {"datasets": datasets, "select": self.datasets}
 
     def own_sampler(self, wildcards: Any) -> dict[str, str]:
         name = self.own_samplers[wildcards.sampler]
         plugin = self._adapter.plugins.samplers[name]
-        return {"name": name, "plugin": plugin.entry, "content": plugin.content}
+        caption = plugin.samplers[name].caption
+        return {"name": name, "caption": caption, "plugin": plugin.entry, "content": plugin.content}
 
     def case_settings(self, wildcards: Any) -> dict[str, Any]:
         """Of one case of the sensitivity study; the study's own, if the wildcards name none."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
-from pacsvm.core.faults import Misfit
 from pacsvm.paper.plugged.sampler import Sampler, checked_tilts
 from pacsvm.paper.runs import WATCHED_WEIGHTS
 from pacsvm.paper.samplers import independent
@@ -14,6 +13,7 @@ from pacsvm.paper.split_chains import SplitChains
 from pacsvm.paper.svm import PaperSvm
 
 FEWEST_EFFECTIVE, LEAST_SHARE = 1000, 0.1  # an importance sample is poor if it is below both
+MOST_UNSEEN = 0.01  # of the law, at tilts beyond those of the importance sample
 MOST_ERRORS, LEAST_GAP = 5.0, 0.02  # a misfit exceeds both: standard errors, and deviations
 _BLOCKS = 2000  # to which a run's statistics are averaged down
 
@@ -24,12 +24,10 @@ class ImportanceSample:
 
     kl: float
     effective: float
-    means: Floats  # of the statistics
-    variances: Floats
-    squared_errors: Floats  # of the means
-
-    def is_poor(self, count: int) -> bool:
-        return self.effective < min(FEWEST_EFFECTIVE, LEAST_SHARE * count)
+    largest_tilt: float
+    means: Sequence[float]  # of the statistics
+    variances: Sequence[float]
+    squared_errors: Sequence[float]  # of the means
 
 
 def statistic_names(svm: PaperSvm) -> list[str]:
@@ -61,7 +59,7 @@ def importance_sample(
         parts.append(statistics(svm, draws, tilted[-1]))
     values, tilts = np.vstack(parts), np.concatenate(tilted)
     if not tilts.any():
-        raise Misfit(sampler.tilt, f"tilt is 0 at all of {count:,} draws from N(α, I)")
+        return ImportanceSample(0.0, 0.0, 0.0, [], [], [])
     shares = tilts / tilts.max()
     shares /= shares.sum()
     means = shares @ values
@@ -70,8 +68,27 @@ def importance_sample(
     shift = means[1] - values[:, 1].mean()
     kl = svm.gaussian_kl + shift + positive @ np.log(count * positive)
     return ImportanceSample(
-        float(kl), 1 / (shares**2).sum(), means, shares @ squares, shares**2 @ squares
+        kl=float(kl),
+        effective=float(1 / (shares**2).sum()),
+        largest_tilt=float(tilts.max()),
+        means=means.tolist(),
+        variances=(shares @ squares).tolist(),
+        squared_errors=(shares**2 @ squares).tolist(),
     )
+
+
+def why_no_kl(samples: Sequence[ImportanceSample], tilts: Floats, count: int) -> str | None:
+    """How the importance samples fail to represent the law. ``tilts`` are at the sampler's draws.
+
+    A sample that never reached the law's peak can look even, so its effective size is not enough.
+    """
+    effective = [one.effective for one in samples]
+    if min(effective) < min(FEWEST_EFFECTIVE, LEAST_SHARE * count):
+        return f"{min(effective):.0f} effective draws of {count:,}"
+    unseen = float(np.mean(tilts > 1.001 * max(one.largest_tilt for one in samples)))
+    if unseen > max(MOST_UNSEEN, 10 / sum(effective)):
+        return f"{unseen:.0%} of the sampler's draws have a higher tilt than any of its own"
+    return None
 
 
 def averaged_down(values: Floats) -> Floats:

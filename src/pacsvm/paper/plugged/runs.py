@@ -6,23 +6,86 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.core.arrays import Floats
+from pacsvm.core.faults import Misfit
 from pacsvm.paper.diagnostics import Mixing, diagnose
 from pacsvm.paper.estimates import TableRow, row_of_runs, with_mixing
-from pacsvm.paper.plugged.declared_law import averaged_down, importance_sample, misfit, statistics
+from pacsvm.paper.plugged.declared_law import (
+    ImportanceSample,
+    averaged_down,
+    importance_sample,
+    misfit,
+    statistics,
+    why_no_kl,
+)
 from pacsvm.paper.plugged.sampler import Sampler, checked_draws, checked_tilts
 from pacsvm.paper.runs import HELD_WEIGHTS, WATCHED_WEIGHTS, Run
 from pacsvm.paper.svm import PaperSvm
 
+_KEPT_TILTS = 500  # of each run, evenly spaced
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OwnRun(ImportanceSample):
+    """What was measured on one run's draws, beside the importance sample of that run."""
+
+    error: float
+    tail_error: float
+    impossible: int  # draws at which the tilt is 0
+    tilts: Sequence[float]
+    series: Sequence[Sequence[float]]  # of the statistics, averaged down
+
 
 @dataclass(frozen=True, eq=False)
-class Sampled:
+class Judged:
     row: TableRow
     mixing: Mixing
-    draws: Sequence[Floats] = ()  # of each run, as far as they are stored
 
 
-def not_sampled(dataset: str, name: str, reason: str) -> Sampled:
-    return Sampled(TableRow(name, note=reason), Mixing(dataset, name))
+def measure(
+    sampler: Sampler, svm: PaperSvm, count: int, rng: np.random.Generator
+) -> tuple[OwnRun, Floats]:
+    """Make one run. Also return its draws, as far as they are stored."""
+    own, ours = rng.spawn(2)
+    draws = checked_draws(sampler, svm, count, own)
+    tilts = checked_tilts(sampler, svm, draws)
+    if not tilts.any():
+        raise Misfit(sampler.tilt, f"tilt is 0 at all of the sampler's {count:,} draws")
+    values = statistics(svm, draws, tilts)
+    run = OwnRun(
+        **vars(importance_sample(sampler, svm, count, ours)),
+        error=1 - float(values[:, 0].mean()),
+        tail_error=float(svm.tail_error(draws).mean()),
+        # A chain may start outside the law, but never goes back there.
+        impossible=int(np.count_nonzero(tilts[np.argmax(tilts > 0) :] == 0)),
+        tilts=tilts[:: -(-count // _KEPT_TILTS)].tolist(),
+        series=averaged_down(values).tolist(),
+    )
+    stored = len(svm.weights) if len(svm.weights) <= HELD_WEIGHTS else WATCHED_WEIGHTS
+    return run, draws[:, :stored].copy()
+
+
+def judge(
+    runs: Sequence[OwnRun],
+    draws: Sequence[Floats],
+    svm: PaperSvm,
+    *,
+    dataset: str,
+    name: str,
+    delta: float,
+) -> Judged:
+    """Q_S comes from its draws, and the KL from its declared law."""
+    count, mixing = len(draws[0]), diagnose(dataset, name, draws)
+    plain = [Run(run.kl, run.error, run.tail_error) for run in runs]
+    row = with_mixing(row_of_runs(name, plain, count, len(svm.signs), delta), mixing)
+    notes: list[str | None] = [row.note]
+    if impossible := sum(run.impossible for run in runs):
+        notes += [f"the draws do not fit the declared law (its tilt is 0 at {impossible:,} draws)"]
+    if why := why_no_kl(runs, np.concatenate([run.tilts for run in runs]), count):
+        notes += [f"no KL is given, as the importance sample from N(α, I) is poor ({why})"]
+        row = TableRow(name, qs=row.qs, runs=row.runs, draws=count)
+    elif not impossible:
+        notes += [misfit(svm, [np.array(run.series) for run in runs], runs)]
+    return Judged(replace(row, note="; ".join(filter(None, notes))), mixing)
 
 
 def sample(
@@ -34,33 +97,7 @@ def sample(
     name: str,
     count: int,
     delta: float,
-) -> Sampled:
-    """Q_S comes from its draws, and the KL from its declared law."""
-    stored = len(svm.weights) if len(svm.weights) <= HELD_WEIGHTS else WATCHED_WEIGHTS
-    runs, traces, series, samples = [], [], [], []
-    impossible = 0
-    for rng in rngs:
-        own, ours = rng.spawn(2)
-        draws = checked_draws(sampler, svm, count, own)
-        tilts = checked_tilts(sampler, svm, draws)
-        values = statistics(svm, draws, tilts)
-        # A chain may start outside the law, but never goes back there.
-        impossible += int(np.count_nonzero(tilts[np.argmax(tilts > 0) :] == 0))
-        samples.append(importance_sample(sampler, svm, count, ours))
-        error, tail_error = 1 - float(values[:, 0].mean()), float(svm.tail_error(draws).mean())
-        runs.append(Run(samples[-1].kl, error, tail_error))
-        traces.append(draws[:, :stored].copy())
-        series.append(averaged_down(values))
-
-    mixing = diagnose(dataset, name, traces)
-    row = with_mixing(row_of_runs(name, runs, count, len(svm.signs), delta), mixing)
-    notes = [row.note, misfit(svm, series, samples)]
-    if impossible:
-        notes[1] = f"the draws do not fit the declared law (its tilt is 0 at {impossible:,} draws)"
-    poorest = min(samples, key=lambda one: one.effective)
-    if poorest.is_poor(count):
-        notes.append(
-            f"the KL is unreliable, as the importance sample is poor ({poorest.effective:.0f} "
-            f"effective draws of {count:,})"
-        )
-    return Sampled(replace(row, note="; ".join(filter(None, notes))), mixing, traces)
+) -> Judged:
+    """Both steps in a row. The workflow gives each a job."""
+    runs, draws = zip(*(measure(sampler, svm, count, rng) for rng in rngs), strict=True)
+    return judge(runs, draws, svm, dataset=dataset, name=name, delta=delta)
