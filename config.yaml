@@ -18,7 +18,7 @@ degree: 3 # poly only
 
 # Methods D and E propose alpha + rho (a - alpha) + sqrt(1 - rho^2) noise.
 rho: 0
-# Method E's kernel width, as a factor on the draws' covariance: scott, silverman or a number.
+# Method E's kernel width, as a factor on the draws' covariance: scott, silverman or a number from 0.001.
 bandwidth: scott
 
 # Past these, a method is not run, and its row says so.
@@ -28,7 +28,7 @@ max_support_vectors:
 
 # Each data set is one of
 #   rows and labels (-1 or 1)
-#   generator (blobs, twonorm, ringnorm or waveform), size (at most 1,000,000) and, optionally, seed
+#   generator (blobs, twonorm, ringnorm or waveform), size (at most 1,000,000, where the SVM takes hours) and, optionally, seed
 #   file, with any of the reading options in docs/input-files.md (label, drop, ...)
 # and may set method A's mu, which otherwise minimises the bound, and `scale: true`, which maps
 # each feature to [0, 1]. For example:

@@ -2,6 +2,7 @@
 
 import sys
 
+from pacsvm.core.wording import blaming
 from pacsvm.data.labelled import read_dataset
 from pacsvm.paper.importing import as_examples
 from pacsvm.pipeline.cache import write_arrays
@@ -10,7 +11,8 @@ from pacsvm.pipeline.jobs import running
 with running(snakemake):
     dataset = read_dataset(snakemake.input.file, **snakemake.params.options)
     print(dataset, *dataset.warnings, sep="\n", file=sys.stderr)
-    examples = as_examples(dataset.X, dataset.y)
+    with blaming(snakemake.input.file):
+        examples = as_examples(dataset.X, dataset.y)
     write_arrays(
         snakemake.output.examples, examples.scaled() if snakemake.params.scale else examples
     )

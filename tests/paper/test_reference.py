@@ -13,7 +13,7 @@ KL, KL_VARIANCE = TABLE.splitlines()[-1].split(",")[1:3]
         (KL, str(float(KL) + 1e-10), None),
         (KL, str(float(KL) + 1e-5), "kl in row 5"),
         (KL, "nan", "kl in row 5"),
-        (KL, "", "kl in row 5 is empty"),
+        (KL, "", "kl in row 5 (E) is empty"),
         (KL_VARIANCE, str(float(KL_VARIANCE) * 1.01), "kl_var in row 5"),
         ("\nE,", "\nF,", "method in row 5"),
         (TABLE.splitlines()[-1] + "\n", "", "other rows"),

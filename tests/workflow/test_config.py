@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -10,6 +11,8 @@ from support import DEFAULTS, ROOT
 from pacsvm.paper.printed_case import PAPERS_SETTINGS
 from pacsvm.pipeline.config import parse_config
 from pacsvm.pipeline.config_files import load_config
+from pacsvm.pipeline.paper_plan import PaperPlan
+from pacsvm.pipeline.plugins import load_plugins
 
 
 def parse(text):
@@ -139,3 +142,10 @@ def test_a_repeated_key_is_refused_and_not_dropped(tmp_path):
     (file := tmp_path / "c.yaml").write_text(text)
     with pytest.raises(ValueError, match=r"c\.yaml: line 4 repeats the key 'require'"):
         load_config(ROOT / "config.yaml", yaml.safe_load(text), [file])
+
+
+def test_the_recorded_configuration_lets_no_default_back_in():
+    edited = DEFAULTS["datasets"] | {"dataset1": {"generator": "blobs", "size": 4}}
+    config = parse_config(DEFAULTS | {"datasets": edited})
+    recorded = PaperPlan(SimpleNamespace(config=config, plugins=load_plugins([]))).configuration()
+    assert load_config(ROOT / "config.yaml", recorded, []).datasets == config.datasets

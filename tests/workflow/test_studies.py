@@ -155,6 +155,12 @@ def test_a_file_that_is_gone_is_named_though_its_result_is_cached(studies_run, t
         assert (done.returncode, name in done.stdout.partition("Missing input")[2]) == (1, True)
 
 
+def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "a.csv")
+    done = snakemake(tmp_path, {"certificates": ["a.csv"]}, "certificates", check=False)
+    assert (done.returncode, "a.csv is a pipe" in done.stdout) == (1, True)
+
+
 def test_a_bad_file_or_an_empty_list_gets_its_message(tmp_path):
     config = {"certificates": [str(INPUTS / "csv_ragged.csv")]}
     output = snakemake(tmp_path, config, "certificates", check=False)

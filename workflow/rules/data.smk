@@ -25,6 +25,7 @@ rule import_dataset:
         examples=results("cache/paper/{dataset}/examples.npz"),
     wildcard_constraints:
         dataset=one_of(name for name, entry in CONFIG.datasets.items() if entry.file),
+    priority: 1  # so that a bad file stops the run early
     resources:
         **asking(COSTS.data),
     params:

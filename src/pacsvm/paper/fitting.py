@@ -10,7 +10,7 @@ from pacsvm.models.svm import Svm
 from pacsvm.paper.svm import PaperSvm
 
 LARGEST_KERNEL_VALUE = 1e30  # LIBSVM holds them in single precision
-_ADVICE = "If the features are in their own units, give the data set `scale: true`; or lower C."
+_ADVICE = "If the features are in their own units, give the data set `scale: true`"
 
 
 def libsvm_kernel(
@@ -54,7 +54,7 @@ def _solved(examples: Examples, kernel: Kernel, cost: float) -> Svm:
     if largest == 0:
         raise ValueError(f"every row is zero, so the {kernel.name} kernel cannot tell them apart")
     if not max(largest, np.abs(examples.rows).max()) < LARGEST_KERNEL_VALUE:
-        raise ValueError(f"the {kernel.name} kernel overflows on these rows. {_ADVICE}")
+        raise ValueError(f"the {kernel.name} kernel overflows on these rows. {_ADVICE}.")
     rows = len(examples.signs)
     steps = max(100 * rows, min(10**7, 5 * 10**9 // rows))  # a step's time grows with the rows
     try:
@@ -62,4 +62,6 @@ def _solved(examples: Examples, kernel: Kernel, cost: float) -> Svm:
             examples.rows, examples.signs, kernel, C=cost, tol=1e-10, max_iter=steps, is_exact=True
         )
     except NotConverged:
-        raise ValueError(f"the SVM did not converge in {steps:,} steps. {_ADVICE}") from None
+        raise ValueError(
+            f"the SVM did not converge in {steps:,} steps. {_ADVICE}; or lower C."
+        ) from None

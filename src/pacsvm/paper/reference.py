@@ -15,7 +15,8 @@ def difference(table: str, reference: str) -> str | None:
     for number, (row, expected) in enumerate(zip(rows, wanted, strict=True), 1):
         for column, cell, value in zip(columns, row, expected, strict=True):
             if not _is_close(cell, value, VARIANCES if column.endswith("_var") else MEANS):
-                return f"{column} in row {number} is {cell or 'empty'}, and not {value or 'empty'}"
+                where = f"row {number}" + (f" ({expected[0]})" if columns[0] == "method" else "")
+                return f"{column} in {where} is {cell or 'empty'}, and not {value or 'empty'}"
     return None
 
 

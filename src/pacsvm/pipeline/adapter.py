@@ -93,6 +93,8 @@ class Adapter:
     def users_file(self, path: str) -> Any:
         """As an input whose date does not count, unless an importing workflow makes it."""
         is_made = any(rule.is_producer(str(self.on_disk(path))) for rule in self._workflow.rules)
+        if self.on_disk(path).is_fifo():  # which no job could read twice, nor a stamp hash
+            raise WorkflowError(f"{path} is a pipe; save its content to a file.")
         return path if is_made else ancient(path)
 
     def is_target(self, rule: str, file: str | Path | None = None) -> bool:

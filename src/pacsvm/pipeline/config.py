@@ -115,7 +115,8 @@ class DatasetEntry(StudiedRows):
         ):
             raise ValueError(
                 "give either rows and labels, or generator and size, or file; "
-                f"found {', '.join(sorted(given)) or 'none of them'}"
+                f"found {', '.join(sorted(given)) or 'none of them'}. A key of the defaults "
+                "stays unless you set it to null"
             )
         if self.rows is not None and self.labels is not None:
             if len({len(row) for row in self.rows}) != 1 or not self.rows[0]:

@@ -15,7 +15,7 @@ from pacsvm.render.tables import Table, Value, csv_text
 METHODS_NOTE = "A: the traditional bound; {}.".format(
     "; ".join(f"{letter}: {SAMPLED_METHODS[letter].caption}" for letter in PAPERS_METHODS[1:])
 )
-SHOWN_VECTORS, SHOWN_FEATURES = 50, 8
+SHOWN_VECTORS, SHOWN_FEATURES = 40, 8  # which fit on a page
 
 
 def support_table(model: PaperSvm, name: str) -> Table:
