@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.core.arrays import Array, Integers, rows_by_code
+from pacsvm.core.frames import as_pandas
 from pacsvm.models.transformers import take
 
 DEPENDS_ON_THE_BATCH = (
     "the model's answer or score for a row depends on chance, or on the other rows that it is "
     "given."
 )
-_ROWS_ALONE, _BATCH_ROWS, _MOST_ANSWERS = 16, 500, 8
+_ROWS_ALONE, _BATCH_ROWS, _MOST_ANSWERS = 18, 500, 8
 _TOLERANCE = 1e-3  # of the largest score: float32 arithmetic varies with the batch's size
 
 
@@ -21,9 +22,10 @@ def depends_on_the_batch(model: Any, X: Any, answers: Array) -> bool:
     """``answers`` are its labels for all of X at once. Some rows of each are predicted again."""
     by_answer = rows_by_code(*_coded(answers))[:_MOST_ANSWERS]
     chosen = [_spread(rows, _BATCH_ROWS) for rows in by_answer]
-    mixed = np.sort(np.concatenate(chosen))
+    chosen += [_spread(rows, _BATCH_ROWS) for rows in [_with_gaps(X)] if len(rows)]
+    mixed = np.unique(np.concatenate(chosen))
     scores = _scores(model, take(X, mixed))
-    for rows in _batches(chosen):
+    for rows in (mixed[::-1], *_batches(chosen)):
         batch = take(X, rows)
         try:
             again = np.ravel(model.predict(batch))
@@ -41,15 +43,23 @@ def _coded(answers: Array) -> tuple[Integers, int]:
     return codes, len(found)
 
 
+def _with_gaps(X: Any) -> Integers:
+    """Such rows may be few, and a step may fill them in from their neighbours."""
+    table = as_pandas(X)
+    if not isinstance(table, pd.DataFrame | np.ndarray):
+        return np.zeros(0, dtype=np.int64)
+    return np.flatnonzero(np.asarray(pd.isna(table)).reshape(len(table), -1).any(axis=1))
+
+
 def _spread(rows: Integers, most: int) -> Integers:
     return rows.take(np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int))
 
 
-def _batches(by_answer: list[Integers]) -> Iterator[Integers]:
-    """The rows of one answer, which are the least like the whole; and single rows."""
-    for rows in by_answer:
+def _batches(kinds: list[Integers]) -> Iterator[Integers]:
+    """The rows of one kind, which are the least like the whole; and single rows."""
+    for rows in kinds:
         yield rows
-        yield from _spread(rows, _ROWS_ALONE // len(by_answer))[:, None]
+        yield from _spread(rows, _ROWS_ALONE // len(kinds))[:, None]
 
 
 def _scores(model: Any, X: Any) -> Array | None:
