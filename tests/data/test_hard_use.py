@@ -43,6 +43,14 @@ def test_a_repeated_header_is_named_in_a_file_of_text_alone(times, title, tmp_pa
         read_dataset(file, predicted="pred")
 
 
+@pytest.mark.parametrize("header", ["label,pred", "Pred,Label", "LABEL,PRED"])
+def test_a_second_header_is_named_in_another_order_or_case(header, tmp_path):
+    rows = ROWS.to_csv(index=False, header=False)
+    (file := tmp_path / "a.csv").write_text(f"pred,label\n{rows}{header}\n{rows}")
+    with pytest.raises(ValueError, match="line 62: the header again"):
+        read_dataset(file, predicted="pred")
+
+
 @given(st.text('a é",\n', max_size=60))
 def test_shortening_in_blocks_is_shortening_at_once(text):
     whole = bytearray(text, "utf-8")

@@ -35,6 +35,8 @@ def as_numpy(values: Any) -> Array:
     """A column of any library, or a list. Whole numbers stay whole beside a gap."""
     if isinstance(values, list | tuple):
         return np.asarray(values, dtype=object)  # NumPy would turn a NaN among text into "nan"
+    if np.ma.is_masked(values):
+        return np.array(values.tolist(), dtype=object)  # with None for what is masked
     if isinstance(values, pd.DataFrame) or is_other_frame(values):
         frame = as_pandas(values)
         return as_numpy(frame.iloc[:, 0])[:, None] if frame.shape[1] == 1 else frame.to_numpy()

@@ -1,6 +1,7 @@
 """Classes from labels and predictions, however they are spelt."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -137,6 +138,7 @@ def _resembles(label: str, name: str) -> bool:
     >>> [_resembles(label, "ill") for label in ("Ill (confirmed)", "not ill", "still", "ill?")]
     [True, False, False, True]
     """
+    label = "".join(one for one in label if unicodedata.category(one) != "Cf")  # the invisible
     words, own = (set(re.findall(r"[^\s_,;:.?!*()\[\]]+", fold(text))) for text in (label, name))
     is_a_word = len(name) > 1 and not is_number(name)
     return is_a_word and bool(own) and own <= words and (words - own).isdisjoint(_DENIALS)

@@ -13,7 +13,7 @@ from pacsvm.data.grid import Grid
 from pacsvm.data.names import fold, unique_names
 from pacsvm.data.numerals import DASHES, could_be_keys, is_missing, is_number
 from pacsvm.data.profile import Profile
-from pacsvm.data.raw_table import Column, RawTable
+from pacsvm.data.raw_table import Column, RawTable, text_array
 from pacsvm.data.refusal import Problem
 
 _PREAMBLE = 100  # the header is looked for among this many rows
@@ -127,10 +127,14 @@ def _notes(grid: Grid, body: Integers, filled: Integers, profile: Profile) -> In
 
 def _header_again(grid: Grid, columns: list[Column], among: Array) -> Integers:
     """As where files were joined. Whether they belong together is for the user to say."""
+    names = [column.name for column in columns]
+    spellings = text_array(
+        [*names, *(f(name) for name in names for f in (str.lower, str.upper, str.title))]
+    )
     for column, cells in list(zip(columns, grid.columns, strict=False))[:5]:
         if not among.any() or is_number(column.name):
             return np.zeros(0, dtype=np.int64)
-        among = among & pc.equal(cells, column.name).to_numpy(zero_copy_only=False)
+        among = among & pc.is_in(cells, spellings).to_numpy(zero_copy_only=False)  # in any order
     return np.flatnonzero(among)
 
 
