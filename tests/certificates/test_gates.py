@@ -97,13 +97,15 @@ def test_any_class_can_be_required(name, sign, command, tmp_path):
     assert "can only ask" in command("certify", file, *GATE[:3], f"recall:{name}<=0.8").err
 
 
-@pytest.mark.parametrize(("other", "status"), [("ill (confirmed)", 3), ("flu", 0)])
+@pytest.mark.parametrize(
+    ("other", "status"), [("ill (confirmed)", 3), ("ill\u200b", 3), ("flu", 0)]
+)
 def test_the_classes_that_became_the_rest_are_listed(other, status, command, tmp_path):
     rows = ["score,label", *["0.9,ill"] * 90, *[f"0.2,{other}"] * 10, *["0.1,well"] * 200]
     (file := tmp_path / "a.csv").write_text("\n".join(rows))
     options = "--score", "score", "--positive", "ill", "--threshold", 0.5
     done = command("certify", file, *options, "--require", "recall:ill=0.95")
-    assert (done.status, f"'well' (200), '{other}' (10)" in done.err) == (status, True)
+    assert (done.status, f"'well' (200), {other!r} (10)" in done.err) == (status, True)
 
 
 def test_a_prevalence_of_merged_classes_names_their_mix():
@@ -132,6 +134,19 @@ def test_a_result_replaces_no_file_of_the_users(name, command, log, tmp_path):
     with pytest.raises(ValueError, match="of no earlier result"):
         pacsvm.write_results(certify_predictions(LABELS, ANSWERS), folder)
     assert {file.name: file.read_text() for file in folder.iterdir()} == {name: "mine"}
+
+
+@pytest.mark.parametrize("name", ["report.html", "rows.csv"])
+def test_a_file_that_was_put_over_an_earlier_result_stays(name, tmp_path):
+    pacsvm.write_results(found := certify_predictions(LABELS, ANSWERS), tmp_path)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(ValueError, match="of no earlier result"):
+        pacsvm.write_results(found, tmp_path)
+
+
+def test_a_masked_prediction_is_an_error():
+    masked = np.ma.masked_array(LABELS, np.arange(1000) < 400)
+    assert certify_predictions(LABELS, masked).observed_error == 0.4
 
 
 def test_a_saved_classifier_gives_way_only_to_itself(tmp_path):

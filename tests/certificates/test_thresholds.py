@@ -58,6 +58,7 @@ def test_probabilities_that_differ_only_far_behind_the_point_are_still_told_apar
     saturated = 1 - 10 ** -(8 + 5 * scores)
     found = certify_predictions(truth, scores=saturated, require={"recall:1": 0.9})
     assert np.mean(saturated[truth == 0] < found.threshold) > 0.4
+    assert "only for float64 scores" in found.warnings[0]
 
 
 @pytest.mark.parametrize("kind", [np.float16, np.float32])
@@ -101,3 +102,21 @@ def test_a_model_that_reads_the_whole_batch_gets_no_certificate(step, seed):
     given = pacsvm.certify(model.fit(X[:300], y[:300]), X[300:], y[300:], unseen=True)
     for found in (ours, given):
         assert (found.kind, "on the other rows" in found.warnings[0]) == ("estimate", True)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_model_that_fills_rare_gaps_from_other_rows_gets_no_certificate(seed):
+    rng = np.random.default_rng(seed)
+    y = 1 * (rng.random(4000) < 0.95)
+    X = np.where((y == 1) & (rng.random(4000) < 0.01), np.nan, rng.normal(10 + 6 * y))[:, None]
+    fill = FunctionTransformer(lambda rows: pd.DataFrame(rows).ffill().fillna(0).to_numpy())
+    model = CertifiedClassifier(make_pipeline(fill, GaussianNB()), random_state=0).fit(X, y)
+    assert "on the other rows" in model.certificate_.warnings[0]
+
+
+@pytest.mark.parametrize("threshold", [0.7, np.float32(0.7), np.float64(0.7)])
+def test_the_type_of_a_threshold_counts_as_it_does_in_numpy(threshold):
+    truth = np.arange(400) % 2
+    scores = np.where(truth, 0.7, 0.1).astype(np.float32)
+    found = certify_predictions(truth, scores=scores, threshold=threshold)
+    assert found.observed_error == np.mean((scores >= threshold) != truth)

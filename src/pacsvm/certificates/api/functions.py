@@ -150,4 +150,6 @@ def certify_predictions(
         positive=request.positive,
         abstain=request.abstain,
     )
+    if isinstance(threshold, np.floating):  # which NumPy does not round to the scores' type
+        dataset = replace(dataset, score_type=np.result_type(dataset.score_type, threshold).type)
     return handed_over(issue(Predictions(), dataset, request))

@@ -16,6 +16,7 @@ from pacsvm.certificates.guards.chance import chance_notes
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.record.certificate import FORMAT, Certificate
 from pacsvm.certificates.record.sentences import ESTIMATE, shortcomings
+from pacsvm.certificates.requirements.conditions import precision_notes
 from pacsvm.certificates.requirements.demands import Demands
 from pacsvm.certificates.requirements.dial import LOWEST
 from pacsvm.certificates.requirements.judging import (
@@ -93,6 +94,7 @@ def build_certificate(
         *_unmet(outcome, standing, claims, certificate),
         *shortcomings(certificate),
         *chance_notes(standing.evidence, claims),
+        *precision_notes(outcome, standing.threshold),
         *findings.warnings,
         *dataset.warnings,
     )

@@ -131,6 +131,8 @@ def shortcomings(certificate: "Certificate") -> list[str]:
         remedy = "label more rows (`pacsvm plan` says how many), or find better features"
         if is_mislabelled:
             remedy = "see the warning about the labels"
+        elif certificate.kind != "certificate":
+            remedy = "first mend what makes it an estimate"
         elif is_given and (certificate.observed_error or 0) >= certificate.majority_error:
             remedy = "its observed error is no better either, so more rows are unlikely to help"
         elif is_ours and is_weighted:

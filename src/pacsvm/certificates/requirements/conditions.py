@@ -42,6 +42,21 @@ def conditions_of(dataset: Dataset, outcome: Outcome) -> Findings:
     return findings + _of_the_rest(dataset, outcome) + _of_subgroups(dataset, outcome)
 
 
+def precision_notes(outcome: Outcome, threshold: float | None) -> list[str]:
+    """Probabilities very near 1 can differ only in digits that a float32 lacks."""
+    scores = outcome.evidence.scores
+    if outcome.walk is None or scores is None or threshold is None or not 0.999 < threshold < 1.001:
+        return []
+    with np.errstate(over="ignore"):
+        changed = int(np.sum((scores.astype(np.float32) >= threshold) != (scores >= threshold)))
+    if not changed:
+        return []
+    return [
+        "The threshold holds only for float64 scores: in float32, "
+        f"{counted(changed, 'tested row')} would get another answer. Log odds would be safe in both."
+    ]
+
+
 def _without_a_threshold(outcome: Outcome) -> Findings:
     """A fit's requirement on a class usually sets one. Say why this one did not."""
     request, known = outcome.request, outcome.evidence.known_classes

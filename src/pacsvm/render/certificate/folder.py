@@ -19,7 +19,7 @@ from pacsvm.certificates.store.archive import (
     read_record,
     record_text,
 )
-from pacsvm.certificates.store.rows import ROWS_FILE, rows_text
+from pacsvm.certificates.store.rows import ROWS_FILE, is_rows_file, rows_text
 from pacsvm.certificates.store.seals import sealed, sealed_report
 from pacsvm.certificates.verification.folder import has_a_classifier
 from pacsvm.core.atomic import PathLike, drafts_of, write_set
@@ -85,8 +85,10 @@ def check_replaceable(folder: Path, classifier_hash: str | None = None) -> None:
     """
     ours = set(RESULT_FILES) if drafts_of(folder / RECORD_FILE) else set()
     with suppress(OSError, ValueError):
-        has_one = has_a_classifier(read_record(folder / RECORD_FILE))
-        ours |= {RECORD_FILE, REPORT_FILE, *([CLASSIFIER_FILE] if has_one else [])}
+        record = read_record(folder / RECORD_FILE)
+        ours |= {RECORD_FILE, CLASSIFIER_FILE} if has_a_classifier(record) else {RECORD_FILE}
+        if record.data_hash.encode() in (folder / REPORT_FILE).read_bytes():
+            ours.add(REPORT_FILE)
     with suppress(OSError, ValueError):
         if classifier_hash and read_archive(folder).classifier_hash == classifier_hash:
             ours.add(CLASSIFIER_FILE)
@@ -131,7 +133,8 @@ def _write(
 def _lists_its_rows(folder: Path) -> bool:
     """Any other file of that name is the user's."""
     try:
-        return read_record(folder / RECORD_FILE).rows_file is not None
+        has_one = read_record(folder / RECORD_FILE).rows_file is not None
+        return has_one and is_rows_file(folder / ROWS_FILE)
     except (OSError, ValueError):
         return False
 
