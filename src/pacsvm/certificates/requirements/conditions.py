@@ -53,7 +53,7 @@ def precision_notes(outcome: Outcome, threshold: float | None) -> list[str]:
         return []
     return [
         "The threshold holds only for float64 scores: in float32, "
-        f"{counted(changed, 'tested row')} would get another answer. Log odds would be safe in both."
+        f"{counted(changed, 'tested row')} would get another answer. Log odds are safe in both."
     ]
 
 
