@@ -29,7 +29,8 @@ max_support_vectors:
 # Each data set is one of
 #   rows and labels (-1 or 1)
 #   generator (blobs, twonorm, ringnorm or waveform), size (at most 1,000,000, where the SVM takes hours) and, optionally, seed
-#   file, with any of the reading options in docs/input-files.md (label, drop, ...)
+#   file, with any of the reading options in docs/input-files.md (label, drop, ...) and,
+#     optionally, size and seed: that many rows train, and the rest test
 # and may set method A's mu, which otherwise minimises the bound, and `scale: true`, which maps
 # each feature to [0, 1]. For example:
 #   my blobs: {generator: blobs, size: 20, seed: 1}

@@ -12,7 +12,7 @@ with running(snakemake):
     dataset = read_dataset(snakemake.input.file, **snakemake.params.options)
     print(dataset, *dataset.warnings, sep="\n", file=sys.stderr)
     with blaming(snakemake.input.file):
-        examples = as_examples(dataset.X, dataset.y)
+        examples = as_examples(dataset.X, dataset.y, **snakemake.params.sample)
     write_arrays(
         snakemake.output.examples, examples.scaled() if snakemake.params.scale else examples
     )

@@ -8,6 +8,6 @@ from pacsvm.pipeline.jobs import running
 
 with running(snakemake):
     size, settings, case_rows = snakemake.wildcards.size, Case(**snakemake.params.settings), []
-    for name, train, test in samples(int(size), settings.seed):
-        case_rows += measure_case(StudiedData(name, train, test), settings, SIZE, size)
+    for name, examples in samples(int(size), settings.seed):
+        case_rows += measure_case(StudiedData(name, examples), settings, SIZE, size)
     write_records(snakemake.output.findings, case_rows)

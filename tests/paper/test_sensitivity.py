@@ -56,9 +56,9 @@ def test_a_chain_that_has_not_mixed_is_flagged():
 
 
 def test_real_data_have_test_rows_and_more_weights_than_the_paper_allows():
-    (name, train, test), _ = samples(300, seed=0)
+    (name, examples), _ = samples(300, seed=0)
     found = measure_case(
-        StudiedData(name, train, test), replace(SETTINGS, draws=500, runs=2), "size", "300"
+        StudiedData(name, examples), replace(SETTINGS, draws=500, runs=2), "size", "300"
     )
     assert found[0].support_vectors > 50
     assert all(

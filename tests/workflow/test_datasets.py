@@ -47,3 +47,15 @@ def test_new_data_sets_need_no_code(tmp_path):
     assert "says nothing of the printed tables" in page
     assert all(f"<bdi>{name}</bdi>" in page for name in datasets)
     assert written["datasets/my file_v1.2/support_vectors.csv"].startswith("label,x1,x2,x3,weight")
+
+
+@pytest.mark.slow
+def test_a_small_size_runs_every_method_and_tests_on_the_rest(tmp_path):
+    datasets = {"few": {"file": str(INPUTS / "clean.csv"), "size": 6, "scale": True, "seed": 1}}
+    snakemake(tmp_path, SMALL | {"datasets": datasets, "select": ["few"]})
+    written = tables(tmp_path)
+    rows = rows_of(written["datasets/few/bounds.csv"])
+    assert [(row["method"], list(row)[-1]) for row in rows] == [(m, "test_error") for m in "ABCDE"]
+    assert all(0 < float(row["test_error"]) < 1 for row in rows)
+    assert "<th>test error</th>" in (tmp_path / "results" / "paper" / "index.html").read_text()
+    assert "always answering" in (tmp_path / "results" / "paper" / "summary.txt").read_text()

@@ -30,6 +30,9 @@ rule import_dataset:
         **asking(COSTS.data),
     params:
         options=lambda wildcards: CONFIG.datasets[wildcards.dataset].reading,
+        sample=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(
+            include={"size", "seed"}
+        ),
         scale=lambda wildcards: CONFIG.datasets[wildcards.dataset].scale,
     script:
         "../../scripts/import_dataset.py"

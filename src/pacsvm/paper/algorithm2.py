@@ -33,11 +33,10 @@ def sample(
     rho: float,
     rng: np.random.Generator,
     thinnings: Sequence[Thinning],
-    tested: PaperSvm | None = None,
 ) -> tuple[Run, list[Floats]]:
     """Lines 2 to 7, a piece at a time. Also return the draws that each thinning keeps."""
     if method.draw is None:
-        return exact_run(model, pieces[-1].stop, rng, tested), [np.empty((0, 0)) for _ in thinnings]
+        return exact_run(model, pieces[-1].stop, rng), [np.empty((0, 0)) for _ in thinnings]
     (second_rng,) = rng.spawn(1)
     measured, last = [], None
     kept: list[list[Floats]] = [[] for _ in thinnings]
@@ -50,7 +49,7 @@ def sample(
             kl=sampled_kl(draws, normal_logpdf(draws, model.weights)),  # lines 5 and 6, for B to D
             error=float(np.mean(1 - model.accuracy(draws))),  # line 7
             tail_error=float(np.mean(model.tail_error(without_feedback))),  # line 7, as we infer it
-            test_error=None if tested is None else float(np.mean(1 - tested.accuracy(draws))),
+            test_error=model.test_error(draws),
             normal_gaps=normal_gaps(draws, model.weights) if method.has_feedback else (),
         )
         measured.append(run)

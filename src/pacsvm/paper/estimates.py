@@ -31,11 +31,11 @@ class TableRow:
     qd_theorem_var: float | None = None
     qd_inferred: float | None = None
     qd_inferred_var: float | None = None
+    test_error: float | None = None
     note: str = ""
     # The rest is in no table. The paper's claims are judged by it.
     runs: int = 0
     draws: int = 0
-    test_error: float | None = None
     test_error_var: float | None = None
     ess: float | None = None
     rhat: float | None = None
@@ -69,4 +69,5 @@ def with_mixing(row: TableRow, mixing: Mixing) -> TableRow:
 
 def empty_row(method: str, model: PaperSvm, limit: int) -> TableRow:
     reason = f"{len(model.weights)} support vectors exceed the configured limit of {limit}"
+    reason += "; give the data set a smaller `size`, or raise `max_support_vectors`"
     return TableRow(method, note=reason)

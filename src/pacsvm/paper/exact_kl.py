@@ -21,9 +21,7 @@ def moments(model: PaperSvm) -> tuple[float, Floats]:
     return normaliser, pulls @ (model.gram / lengths[:, None]) / len(scores) / normaliser
 
 
-def exact_run(
-    model: PaperSvm, draws: int, rng: np.random.Generator, tested: PaperSvm | None = None
-) -> Run:
+def exact_run(model: PaperSvm, draws: int, rng: np.random.Generator) -> Run:
     """KL = ‖α‖²/2 + α·E_Q[a − α] + E_Q[ln Acc] − ln Z. Only E_Q[ln Acc] is sampled.
 
     The draws come from N(α, I), weighted by their accuracy, so there is no chain to mix. Unlike
@@ -37,9 +35,8 @@ def exact_run(
         sums[0] += accuracy @ np.log(np.where(accuracy > 0, accuracy, 1))
         sums[1] += accuracy @ (1 - accuracy)
         sums[2] += accuracy @ model.tail_error(sample)
-        if tested is not None:
-            sums[3] += accuracy @ (1 - tested.accuracy(sample))
+        sums[3] += accuracy.sum() * (model.test_error(sample, accuracy) or 0)
     log_accuracy, error, tail_error, test_error = (sums / total).tolist()
     (normaliser, shift), alpha = moments(model), model.weights
     kl = float(alpha @ alpha / 2 + alpha @ shift + log_accuracy - math.log(normaliser))
-    return Run(kl, error, tail_error, None if tested is None else test_error)
+    return Run(kl, error, tail_error, test_error if len(model.test_signs) else None)

@@ -1,7 +1,10 @@
 """Algorithm 2, line 1: train the SVM."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from pacsvm.core.arrays import Floats
 from pacsvm.data.synthetic import Examples
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.margins import normalised_margins
@@ -23,38 +26,40 @@ def libsvm_kernel(
 
 
 def fit_model(examples: Examples, kernel: Kernel, cost: float, most_sampled: int) -> PaperSvm:
-    return fit_with_test_rows(examples, None, kernel, cost, most_sampled)[0]
-
-
-def fit_with_test_rows(
-    examples: Examples, test: Examples | None, kernel: Kernel, cost: float, most_sampled: int
-) -> tuple[PaperSvm, PaperSvm | None]:
-    """The SVM beside its training rows, and the same SVM beside the test rows."""
     if len(set(examples.signs)) < 2:
         raise ValueError(f"all {len(examples.signs)} rows of the data set are of one class")
     svm = _solved(examples, kernel, cost)
     sampled = svm.support if len(svm.weights) <= most_sampled else svm.support[:0]
+    model = PaperSvm(
+        support=svm.support,
+        weights=svm.weights,
+        intercept=svm.intercept,
+        signs=examples.signs,
+        gram=kernel.matrix(examples.rows, sampled),
+        margins=normalised_margins(svm, examples.rows, examples.signs),
+    )
+    if not len(examples.test_signs):
+        return model
+    _check_size(examples.test_rows, kernel)
+    return replace(
+        model,
+        test_signs=examples.test_signs,
+        test_gram=kernel.matrix(examples.test_rows, sampled),
+        test_margins=normalised_margins(svm, examples.test_rows, examples.test_signs),
+    )
 
-    def beside(part: Examples) -> PaperSvm:
-        return PaperSvm(
-            support=svm.support,
-            weights=svm.weights,
-            intercept=svm.intercept,
-            signs=part.signs,
-            gram=kernel.matrix(part.rows, sampled),
-            margins=normalised_margins(svm, part.rows, part.signs),
-        )
 
-    return beside(examples), beside(test) if test else None
+def _check_size(rows: Floats, kernel: Kernel) -> None:
+    with np.errstate(over="ignore"):
+        largest = kernel.diagonal(rows).max()
+    if not max(largest, np.abs(rows).max()) < LARGEST_KERNEL_VALUE:
+        raise ValueError(f"the {kernel.name} kernel overflows on these rows. {_ADVICE}.")
 
 
 def _solved(examples: Examples, kernel: Kernel, cost: float) -> Svm:
-    with np.errstate(over="ignore"):
-        largest = kernel.diagonal(examples.rows).max()
-    if largest == 0:
+    _check_size(examples.rows, kernel)
+    if kernel.diagonal(examples.rows).max() == 0:
         raise ValueError(f"every row is zero, so the {kernel.name} kernel cannot tell them apart")
-    if not max(largest, np.abs(examples.rows).max()) < LARGEST_KERNEL_VALUE:
-        raise ValueError(f"the {kernel.name} kernel overflows on these rows. {_ADVICE}.")
     rows = len(examples.signs)
     steps = max(100 * rows, min(10**7, 5 * 10**9 // rows))  # a step's time grows with the rows
     try:

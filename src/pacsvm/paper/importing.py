@@ -4,16 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.core.arrays import Array, dense
+from pacsvm.core.arrays import Array, Integers, dense
 from pacsvm.core.features import as_features
+from pacsvm.core.seeds import stream
 from pacsvm.data.synthetic import Examples
 from pacsvm.models.preprocessing import fit_preprocessing
+from pacsvm.paper.svm import MOST_TEST_ROWS
 
 MOST_CELLS = 20_000_000
 
 
-def as_examples(X: Any, y: Array) -> Examples:
-    """Numbers stay unscaled, as in the paper; text is one-hot encoded. The later class is +1."""
+def as_examples(X: Any, y: Array, size: int | None = None, seed: int = 0) -> Examples:
+    """Numbers stay unscaled, as in the paper; text is one-hot encoded. The later class is +1.
+
+    With a ``size``, that many rows train. The others test, and have no say in the encoding.
+    """
     if len(classes := np.unique(y)) != 2:
         raise ValueError(
             f"the paper's methods take two classes, not {len(classes)}; set one against the rest "
@@ -24,10 +29,30 @@ def as_examples(X: Any, y: Array) -> Examples:
         if 2 * len(set(features.texts[:, place])) > len(features):  # else it will do as categories
             name = features.schema.name(features.schema.text_columns[place])
             raise ValueError(f"column {name} holds free text, which a study does not take; drop it")
+    train, test = _split(y, size, seed)
     rows = features.numbers
     if features.texts.size or np.isnan(rows.sum()):
-        encoding = fit_preprocessing(features, impute=True, scale=False)
-        rows = encoding.apply(features)
-    if rows.shape[0] * rows.shape[1] > MOST_CELLS:
-        raise ValueError(f"a study takes at most {MOST_CELLS:,} cells, and this is {rows.shape}")
-    return Examples(dense(rows), np.where(y == classes[1], 1.0, -1.0))
+        rows = fit_preprocessing(features[train], impute=True, scale=False).apply(features)
+    spare_rows = MOST_CELLS // rows.shape[1] - len(train)
+    if spare_rows < 0:
+        raise ValueError(
+            f"a study takes at most {MOST_CELLS:,} cells, and this is {len(train):,} rows of "
+            f"{rows.shape[1]:,}; take fewer with `size`"
+        )
+    test, signs = test[: min(spare_rows, MOST_TEST_ROWS)], np.where(y == classes[1], 1.0, -1.0)
+    return Examples(dense(rows[train]), signs[train], dense(rows[test]), signs[test])
+
+
+def _split(y: Array, size: int | None, seed: int) -> tuple[Integers, Integers]:
+    """The training rows, in the file's order, and the test rows. Larger samples hold smaller."""
+    size = size or len(y)
+    if size > len(y):
+        raise ValueError(f"`size` is {size:,}, but the file has only {len(y):,} rows")
+    order = both_classes_first(stream(seed, "size").permutation(len(y)), y)
+    return np.sort(order[:size]), order[size:]
+
+
+def both_classes_first(rows: Integers, labels: Array) -> Integers:
+    """The same rows, led by the first of each class."""
+    firsts = np.unique(labels[rows], return_index=True)[1]
+    return np.concatenate([rows[firsts], np.delete(rows, firsts)])

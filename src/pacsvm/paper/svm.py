@@ -1,12 +1,16 @@
 """The fitted SVM as the paper samples it: one weight per support vector, and a fixed intercept."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pacsvm.core.arrays import BLOCK_CELLS, Floats, blocks
 from pacsvm.core.normal import normal_cdf
+
+MOST_TEST_ROWS = 50_000
+TESTED_CELLS = 50_000_000  # draws × test rows, at one time
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +21,10 @@ class PaperSvm:
     signs: Floats  # of the m training rows
     gram: Floats  # k(training row, support vector); no columns if there are too many to sample
     margins: Floats  # normalised, for method A
+    # The same of the test rows, if there are any.
+    test_signs: Floats = field(default_factory=lambda: np.empty(0))
+    test_gram: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    test_margins: Floats = field(default_factory=lambda: np.empty(0))
 
     @property
     def constant_answer(self) -> int | None:
@@ -41,6 +49,15 @@ class PaperSvm:
         for block in self._blocks(len(concepts)):
             correct[block] = (self._margins(concepts[block]) > 0).sum(axis=0, dtype=np.int32)
         return correct / len(self.signs)
+
+    def test_error(self, concepts: Floats, shares: Floats | None = None) -> float | None:
+        """The mean test error of the rows of weights. Many are thinned evenly, to save time."""
+        if not len(self.test_signs):
+            return None
+        kept = slice(None, None, math.ceil(len(concepts) * len(self.test_signs) / TESTED_CELLS))
+        tested = replace(self, signs=self.test_signs, gram=self.test_gram)
+        errors = 1 - tested.accuracy(concepts[kept])
+        return float(np.average(errors, weights=None if shares is None else shares[kept] + 1e-300))
 
     def tail_error(self, concepts: Floats) -> Floats:
         """For each row of weights a, the mean of Φ(−y·(a·k + b)/‖k‖) over the training rows."""

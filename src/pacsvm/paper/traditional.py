@@ -15,4 +15,7 @@ def traditional_row(model: PaperSvm, mu: float | None, delta: float) -> TableRow
         mu = best_mu(model.margins, bound)
     qs, kl = gibbs_error(model.margins, mu), mu**2 / 2
     qd = bound(qs, kl)
-    return TableRow("A", kl=kl, qs=qs, qd_paper=qd, qd_theorem=qd, qd_inferred=qd)
+    test_error = gibbs_error(model.test_margins, mu) if len(model.test_signs) else None
+    return TableRow(
+        "A", kl=kl, qs=qs, qd_paper=qd, qd_theorem=qd, qd_inferred=qd, test_error=test_error
+    )

@@ -109,13 +109,13 @@ class DatasetEntry(StudiedRows):
     def _has_one_source(self) -> Self:
         given = {key for key in self.model_fields_set if getattr(self, key) is not None}
         given -= {"mu", "scale"}
-        is_file = given - set(ReadingOptions.model_fields) == {"file"}
-        if not (
-            is_file or given == {"rows", "labels"} or given - {"seed"} == {"generator", "size"}
-        ):
+        if "size" in given:
+            given -= {"seed"}
+        is_file = given - {*ReadingOptions.model_fields, "size"} == {"file"}
+        if not (is_file or given in ({"rows", "labels"}, {"generator", "size"})):
             raise ValueError(
-                "give either rows and labels, or generator and size, or file; "
-                f"found {', '.join(sorted(given)) or 'none of them'}. A key of the defaults "
+                "give either rows and labels, or generator and size, or file; a seed needs a size. "
+                f"We found {', '.join(sorted(given)) or 'none of them'}. A key of the defaults "
                 "stays unless you set it to null"
             )
         if self.rows is not None and self.labels is not None:

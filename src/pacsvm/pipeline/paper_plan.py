@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.svm import MOST_TEST_ROWS
 from pacsvm.pipeline.adapter import Adapter
 from pacsvm.pipeline.folders import as_folder
 
@@ -40,11 +41,18 @@ class PaperPlan:
         }
 
     def rows(self, dataset: str) -> float:
+        """Its training rows."""
+        return self._config.datasets[dataset].size or self.all_rows(dataset)
+
+    def all_rows(self, dataset: str) -> float:
         """Before a file is read, its rows are guessed at ten bytes each."""
         entry = self._config.datasets[dataset]
         if entry.file:
             return 1e5 * file_megabytes(self._adapter.on_disk(entry.file))
         return entry.size or len(entry.rows or ())
+
+    def test_rows(self, dataset: str) -> float:
+        return min(max(self.all_rows(dataset) - self.rows(dataset), 0), MOST_TEST_ROWS)
 
     def stems(self, kind: str) -> list[str]:
         """Where under paper/ each data set's support_vectors, bounds or chain goes."""

@@ -45,13 +45,15 @@ class Costs:
         """Of the draws that one run holds at once, and of scoring them on the training rows."""
         draws, rows = self.adapter.config.draws, self.paper.rows(dataset)
         weights = self._weights(dataset, method)
+        rows += min(self.paper.test_rows(dataset), 1000)  # of more, the draws are thinned
         held = weights if method == "E" else min(weights, HELD_WEIGHTS)
         return 8e-6 * draws * held, draws * (
             6e-6 + 1e-7 * weights + rows * (5e-8 + 5e-10 * weights)
         )
 
     def _gram(self, dataset: str) -> float:
-        return 8e-6 * self.paper.rows(dataset) * self._weights(dataset, "B")
+        rows = self.paper.rows(dataset) + self.paper.test_rows(dataset)
+        return 8e-6 * rows * self._weights(dataset, "B")
 
     def _density(self, dataset: str) -> Cost:
         """Of one run. Three or four weights go through the lattice, and others pair by pair."""
@@ -64,12 +66,13 @@ class Costs:
         return memory, 4e-10 * draws**2
 
     def data(self, wildcards: Any) -> Cost:
-        rows = self.paper.rows(wildcards.dataset)
+        rows = self.paper.all_rows(wildcards.dataset)
         return 220 + 1e-3 * rows, 1e-5 * rows
 
     def svm(self, wildcards: Any) -> Cost:
         rows = self.paper.rows(wildcards.dataset)
-        memory = 160 + min(200, 0.1 * rows) + 1e-3 * rows + self._gram(wildcards.dataset)
+        memory = 160 + min(200, 0.1 * rows) + 1e-3 * self.paper.all_rows(wildcards.dataset)
+        memory += self._gram(wildcards.dataset)
         return memory, min(3600, 10 + 1e-7 * rows**2)
 
     def sampling(self, wildcards: Any) -> Cost:

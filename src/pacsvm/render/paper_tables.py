@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import astuple, fields
 
+import numpy as np
+
 from pacsvm.core.bounds import round_up
+from pacsvm.core.wording import counted
 from pacsvm.paper.algorithm2 import RunBounds
 from pacsvm.paper.diagnostics import UNMIXED_RULE, Mixing
 from pacsvm.paper.estimates import LATER_COLUMNS, TABLE_COLUMNS, TableRow
@@ -16,6 +19,14 @@ METHODS_NOTE = "A: the traditional bound; {}.".format(
     "; ".join(f"{letter}: {SAMPLED_METHODS[letter].caption}" for letter in PAPERS_METHODS[1:])
 )
 SHOWN_VECTORS, SHOWN_FEATURES = 40, 8  # which fit on a page
+_HEADINGS = {
+    "kl": "KL",
+    "qs": "Q_S",
+    "qd_paper": "Q_D (0/1)¹",
+    "qd_theorem": "Q_D (theorem)²",
+    "qd_inferred": "Q_D (inferred)³",
+    "test_error": "test error",
+}
 
 
 def support_table(model: PaperSvm, name: str) -> Table:
@@ -49,18 +60,38 @@ def bounds_table(
 ) -> Table:
     rows = [row for row in rows if row.method in PAPERS_METHODS]
     columns = _columns(rows)
+    shown = [column for column in _HEADINGS if column in columns]
     return Table(
         caption=f"PAC-Bayes bounds with {len(model.weights)} support vectors ({name})",
         columns=columns,
         records=[[stable(column, getattr(row, column)) for column in columns] for row in rows],
-        header=["method", "KL", "Q_S", "Q_D (0/1)¹", "Q_D (theorem)²", "Q_D (inferred)³"],
-        cells=[bound_cells(row) for row in rows],
+        header=["method", *(_HEADINGS[column] for column in shown)],
+        cells=[_bound_cells(row, shown) for row in rows],
         notes=[
             METHODS_NOTE,
             *convention_notes(draws, runs, delta, f"the m = {len(model.signs):,} training rows"),
             *(row_note(row, row.method) for row in rows if row.note),
+            *data_notes(model),
         ],
     )
+
+
+def data_notes(model: PaperSvm) -> list[str]:
+    notes = []
+    if len(model.weights) == len(model.signs):
+        notes.append(
+            f"Every one of the {len(model.signs):,} training rows has become a support vector, so "
+            "the sampled weights are as many as the rows."
+        )
+    if len(model.test_signs):
+        rarer = min(np.mean(model.test_signs > 0), np.mean(model.test_signs < 0))
+        notes.append(
+            f"The test error is the randomised classifier's, on "
+            f"{counted(len(model.test_signs), 'other row')}. There the SVM itself has "
+            f"{np.mean(model.test_margins <= 0):.3f}, and always answering the commoner class "
+            f"{rarer:.3f}."
+        )
+    return notes
 
 
 def convention_notes(draws: int, runs: int, delta: float, rows: str) -> list[str]:
@@ -124,9 +155,9 @@ def runs_csv(rows: Sequence[tuple[str, TableRow]]) -> str:
 
 
 def _columns(rows: Sequence[TableRow]) -> list[str]:
-    if any(row.note for row in rows):
-        return [*TABLE_COLUMNS, "note", *LATER_COLUMNS]
-    return [*TABLE_COLUMNS, *LATER_COLUMNS]
+    note = ["note"] if any(row.note for row in rows) else []
+    test_error = ["test_error"] if any(row.test_error is not None for row in rows) else []
+    return [*TABLE_COLUMNS, *note, *LATER_COLUMNS, *test_error]
 
 
 def stable(column: str, value: Value) -> Value:
@@ -138,10 +169,9 @@ def stable(column: str, value: Value) -> Value:
     return float(round_up(value, 10)) if column.startswith("qd") else round(value, 10)
 
 
-def bound_cells(row: TableRow) -> list[str]:
+def _bound_cells(row: TableRow, columns: Sequence[str]) -> list[str]:
     if row.kl is None:
-        return [row.method, "too many support vectors", "", "", "", ""]
-    columns = "kl", "qs", "qd_paper", "qd_theorem", "qd_inferred"
+        return [row.method, "too many support vectors", *[""] * (len(columns) - 1)]
     return [marked_method(row), *(mean_text(row, column) for column in columns)]
 
 

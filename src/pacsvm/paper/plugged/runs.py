@@ -30,6 +30,7 @@ class OwnRun(ImportanceSample):
 
     error: float
     tail_error: float
+    test_error: float | None
     impossible: int  # draws at which the tilt is 0
     tilts: Sequence[float]
     series: Sequence[Sequence[float]]  # of the statistics, averaged down
@@ -55,6 +56,7 @@ def measure(
         **vars(importance_sample(sampler, svm, count, ours)),
         error=1 - float(values[:, 0].mean()),
         tail_error=float(svm.tail_error(draws).mean()),
+        test_error=svm.test_error(draws),
         # A chain may start outside the law, but never goes back there.
         impossible=int(np.count_nonzero(tilts[np.argmax(tilts > 0) :] == 0)),
         tilts=tilts[:: -(-count // _KEPT_TILTS)].tolist(),
@@ -75,14 +77,14 @@ def judge(
 ) -> Judged:
     """Q_S comes from its draws, and the KL from its declared law."""
     count, mixing = len(draws[0]), diagnose(dataset, name, draws)
-    plain = [Run(run.kl, run.error, run.tail_error) for run in runs]
+    plain = [Run(run.kl, run.error, run.tail_error, run.test_error) for run in runs]
     row = with_mixing(row_of_runs(name, plain, count, len(svm.signs), delta), mixing)
     notes: list[str | None] = [row.note]
     if impossible := sum(run.impossible for run in runs):
         notes += [f"the draws do not fit the declared law (its tilt is 0 at {impossible:,} draws)"]
     if why := why_no_kl(runs, np.concatenate([run.tilts for run in runs]), count):
         notes += [f"no KL is given, as the importance sample from N(α, I) is poor ({why})"]
-        row = TableRow(name, qs=row.qs, runs=row.runs, draws=count)
+        row = TableRow(name, qs=row.qs, test_error=row.test_error, runs=row.runs, draws=count)
     elif not impossible:
         notes += [misfit(svm, [np.array(run.series) for run in runs], runs)]
     return Judged(replace(row, note="; ".join(filter(None, notes))), mixing)

@@ -2,17 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from pacsvm.core.arrays import blocks
 from pacsvm.data.synthetic import Examples
-from pacsvm.models.margins import gibbs_error
 from pacsvm.paper import algorithm2
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import TableRow, row_of_runs, with_mixing
-from pacsvm.paper.fitting import fit_with_test_rows, libsvm_kernel
+from pacsvm.paper.fitting import fit_model, libsvm_kernel
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import WATCHED_WEIGHTS, Thinning
 from pacsvm.paper.sensitivity.cases import Case, CaseRow
@@ -27,18 +24,17 @@ TRACED_CELLS = 5_000_000  # of all the runs, for the chains' diagnostics
 @dataclass(frozen=True)
 class StudiedData:
     dataset: str
-    train: Examples
-    test: Examples | None = None
+    examples: Examples
     mu: float | None = None
 
 
 def measure_case(data: StudiedData, settings: Case, setting: str, value: str) -> list[CaseRow]:
-    rows = data.train.rows
+    rows = data.examples.rows
     kernel = libsvm_kernel(
         settings.kernel, settings.gamma, settings.coef0, settings.degree, rows.shape[1]
     )
-    most = MOST_GRAM_CELLS // len(rows)
-    model, tested = fit_with_test_rows(data.train, data.test, kernel, settings.cost, most)
+    most = MOST_GRAM_CELLS // max(len(rows), len(data.examples.test_rows))
+    model = fit_model(data.examples, kernel, settings.cost, most)
     return [
         CaseRow(
             **vars(row),
@@ -47,30 +43,23 @@ def measure_case(data: StudiedData, settings: Case, setting: str, value: str) ->
             value=value,
             support_vectors=len(model.weights),
         )
-        for row in _rows(data, settings, model, tested, most)
+        for row in _rows(data, settings, model, most)
     ]
 
 
-def _rows(
-    data: StudiedData, settings: Case, model: PaperSvm, tested: PaperSvm | None, most: int
-) -> Iterator[TableRow]:
-    row = traditional_row(model, data.mu, settings.delta)
-    if tested is not None:
-        row = replace(row, test_error=gibbs_error(tested.margins, np.sqrt(2 * (row.kl or 0))))
-    yield row
+def _rows(data: StudiedData, settings: Case, model: PaperSvm, most: int) -> Iterator[TableRow]:
+    yield traditional_row(model, data.mu, settings.delta)
     for method in SAMPLED_METHODS:
         if len(model.weights) > most:
             yield TableRow(method, note="too many support vectors for so many rows")
             continue
         try:
-            yield _sampled_row(data.dataset, method, settings, model, tested)
+            yield _sampled_row(data.dataset, method, settings, model)
         except ValueError as error:  # too few different draws for a density
             yield TableRow(method, note=str(error))
 
 
-def _sampled_row(
-    dataset: str, letter: str, settings: Case, model: PaperSvm, tested: PaperSvm | None
-) -> TableRow:
+def _sampled_row(dataset: str, letter: str, settings: Case, model: PaperSvm) -> TableRow:
     method, count, dimension = SAMPLED_METHODS[letter], settings.draws, len(model.weights)
     traced_cells = count * settings.runs * min(dimension, WATCHED_WEIGHTS)
     thinnings = [Thinning(math.ceil(traced_cells / TRACED_CELLS), WATCHED_WEIGHTS)]
@@ -80,7 +69,7 @@ def _sampled_row(
     for number in range(1, settings.runs + 1):
         # The paper's own streams, so that two cases differ by their setting and not by chance.
         rng = algorithm2.run_stream(settings.seed, dataset, letter, number)
-        run, kept = algorithm2.sample(method, model, pieces, settings.rho, rng, thinnings, tested)
+        run, kept = algorithm2.sample(method, model, pieces, settings.rho, rng, thinnings)
         if method.estimates_density:
             run = algorithm2.with_estimated_density(run, kept[1], settings.bandwidth)
         runs.append(run)

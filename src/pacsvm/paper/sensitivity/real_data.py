@@ -8,11 +8,12 @@ from sklearn.preprocessing import MinMaxScaler
 
 from pacsvm.core.seeds import stream
 from pacsvm.data.synthetic import Examples
+from pacsvm.paper.importing import both_classes_first
 
 TESTED_SHARE = 0.2
 
 
-def samples(size: int, seed: int) -> Iterator[tuple[str, Examples, Examples]]:
+def samples(size: int, seed: int) -> Iterator[tuple[str, Examples]]:
     """The training and test rows of each data set that has so many. Larger samples hold smaller."""
     tumours, digits = datasets.load_breast_cancer(), datasets.load_digits()
     for name, rows, is_positive in [
@@ -21,9 +22,8 @@ def samples(size: int, seed: int) -> Iterator[tuple[str, Examples, Examples]]:
     ]:
         order = stream(seed, "sensitivity", name).permutation(len(rows))
         test, pool = np.split(order, [int(TESTED_SHARE * len(rows))])
-        firsts = np.unique(is_positive[pool], return_index=True)[1]  # so that both classes occur
-        train = np.concatenate([pool[firsts], np.delete(pool, firsts)])[:size]
+        train = both_classes_first(pool, is_positive)[:size]
         if size <= len(pool):
             rows = MinMaxScaler().fit(rows[pool]).transform(rows)
             signs = np.where(is_positive, 1.0, -1.0)
-            yield name, Examples(rows[train], signs[train]), Examples(rows[test], signs[test])
+            yield name, Examples(rows[train], signs[train], rows[test], signs[test])

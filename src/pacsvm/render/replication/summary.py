@@ -3,12 +3,12 @@
 from textwrap import fill
 
 from pacsvm.paper.replication import Replication
-from pacsvm.render.paper_tables import row_note
+from pacsvm.render.paper_tables import bounds_table, row_note
 from pacsvm.render.replication.side_by_side import HEADER, side_by_side_cells, side_by_side_notes
 from pacsvm.render.replication.verdict import cautions, verdict
 from pacsvm.render.tables import Table, as_text
 
-WIDTH = 100
+WIDTH, MOST_OTHERS = 100, 3
 
 
 def summary_text(replication: Replication) -> str:
@@ -20,4 +20,8 @@ def summary_text(replication: Replication) -> str:
         parts.append(as_text(table))
     if replication.cases:
         parts.append("\n".join(fill(n, WIDTH) for n in side_by_side_notes(replication.settings)))
+    settings = {name: replication.settings[name] for name in ("draws", "runs", "delta")}
+    for study in [study for study in replication.studies if study.case is None][:MOST_OTHERS]:
+        table = bounds_table(list(study.rows.values()), study.model, study.name, **settings)
+        parts.append(as_text(table))
     return "\n\n".join(parts) + "\n"
