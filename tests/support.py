@@ -34,6 +34,8 @@ STUDIES = {
     "sensitivity": {
         **{"datasets": ["dataset1"], "draws": 500, "runs": 2, "cost": [10], "size": [10]},
         **{setting: [] for setting in ("kernel", "gamma", "rho", "bandwidth", "delta")},
+        "grid": {"cost": [1, 10], "rho": -0.5},
+        "dimension": {"support_vectors": [2, 3], "draws": [20, 200]},
     },
     "certificates": [
         {"file": "my data_v1.2.csv", "require": {"error": 0.9}},

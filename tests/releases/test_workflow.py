@@ -24,6 +24,7 @@ EVERY_KEY = {
         **{"datasets": ["dataset2"], "runs": 2, "draws": [100, 200], "kernel": ["poly"]},
         **{"cost": 10, "gamma": ["auto", 1], "rho": [0.5], "bandwidth": ["silverman", 0.5]},
         **{"delta": [0.1], "size": [10]},
+        "dimension": {"draws": []},  # which came later, and takes a minute
     },
     "comparison": {
         **{"folder": "data", "splits": 1, "delta": 0.01},

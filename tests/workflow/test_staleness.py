@@ -48,7 +48,8 @@ def configured(folder, state):
             "b": {"rows": ROWS[:2], "labels": [1, -1]},
         },
         "certificates": [entry | {"require": {"error": state["limit"]}}],
-        "sensitivity": {"datasets": ["a"], "draws": 50, "runs": 2}
+        "sensitivity": {"datasets": ["a"], "draws": 50, "runs": 2, "grid": {"gamma": [1, 2]}}
+        | {"dimension": {"support_vectors": 2, "draws": 50}}
         | {key: [] for key in ("kernel", "cost", "gamma", "rho", "bandwidth", "delta", "size")},
         "coverage": {"trials": 1, "deltas": [0.5], "methods": ["constant"]},
         "comparison": {"splits": 1, "datasets": ["breast-cancer"], "methods": ["constant"]},

@@ -1,8 +1,10 @@
 """The workflow's configuration, validated before any job starts. config.yaml explains each key."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -25,12 +27,14 @@ from pacsvm.data.options import ReadingOptions
 from pacsvm.data.synthetic import GENERATORS
 from pacsvm.models import SVM_KERNELS
 from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.sensitivity.cases import spelling
 from pacsvm.pipeline.folders import as_folder, shared_folder
 from pacsvm.studies.bounds import BUILT_IN_BOUNDS
 from pacsvm.studies.published import BUILT_IN, PUBLISHED
 
 _SNAKEMAKES_KEYS = ("pathvars", "__use_yte__", "__variables__", "__definitions__")
 _LONGEST_NAME = 240  # bytes; file systems allow 255
+_MOST_CELLS = 1000  # of the sensitivity study's grid
 
 
 def _folder_name(name: str) -> str:
@@ -65,6 +69,7 @@ KernelName = Annotated[str, one_of(*SVM_KERNELS)]
 Draws = Annotated[Whole, Field(ge=50, le=20_000_000)]
 Runs = Annotated[Whole, Field(ge=2, le=1000)]
 Size = Annotated[Whole, Field(ge=2, le=1_000_000)]
+RealSize = Annotated[Whole, Field(ge=2, le=1438)]  # the digits' rows
 Moderate = Annotated[Positive, Field(le=1e12)]  # so that no square or product overflows
 Gamma = Moderate | Literal["auto"]
 Rho = Annotated[Number, Field(gt=-1, lt=1)]
@@ -183,17 +188,52 @@ class CoverageSection(Options):
     methods: Methods
 
 
-class SensitivitySection(Options):
+class SettingValues(Options):
+    kernel: Annotated[tuple[KernelName, ...], _Listed] = ()
+    cost: Annotated[tuple[Moderate, ...], _Listed] = ()
+    gamma: Annotated[tuple[Gamma, ...], _Listed] = ()
+    rho: Annotated[tuple[Rho, ...], _Listed] = ()
+    bandwidth: Annotated[tuple[Bandwidth, ...], _Listed] = ()
+    draws: Annotated[tuple[Draws, ...], _Listed] = ()
+    delta: Annotated[tuple[Delta, ...], _Listed] = ()
+    size: Annotated[
+        tuple[Annotated[Whole, Field(ge=2, le=1438)], ...], _Listed
+    ] = ()  # the digits' rows
+
+
+class Grid(SettingValues):
+    @model_validator(mode="after")
+    def _is_small_enough(self) -> Self:
+        if (count := math.prod(map(len, self._axes().values()))) > _MOST_CELLS:
+            raise ValueError(f"it has {count:,} cells, and may have at most {_MOST_CELLS:,}")
+        return self
+
+    def _axes(self) -> dict[str, list[Any]]:
+        return {setting: values for setting, values in self.model_dump().items() if values}
+
+    def cells(self) -> dict[str, dict[str, Any]]:
+        """Each combination of values, by its spelling, such as "cost=10,gamma=0.5"."""
+        axes = self._axes()
+        cells = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+        return {
+            ",".join(f"{setting}={spelling(value)}" for setting, value in cell.items()): cell
+            for cell in cells
+            if cell
+        }
+
+
+class DimensionSection(Options):
+    support_vectors: Annotated[list[Annotated[Whole, Field(ge=2, le=30)]], _Listed]
+    draws: Annotated[list[Annotated[Whole, Field(ge=20, le=1_000_000)]], _Listed]
+    tolerance: Positive
+
+
+class SensitivitySection(SettingValues):
     datasets: Annotated[list[Name], _Listed]
     runs: Runs
-    draws: Annotated[list[Draws], Field(min_length=1), _Listed]  # the first is the study's own
-    kernel: Annotated[list[KernelName], _Listed]
-    cost: Annotated[list[Moderate], _Listed]
-    gamma: Annotated[list[Gamma], _Listed]
-    rho: Annotated[list[Rho], _Listed]
-    bandwidth: Annotated[list[Bandwidth], _Listed]
-    delta: Annotated[list[Delta], _Listed]
-    size: Annotated[list[Annotated[Whole, Field(ge=2, le=1438)]], _Listed]  # the digits' rows
+    draws: Annotated[tuple[Draws, ...], Field(min_length=1), _Listed]  # the study's own is first
+    grid: Grid
+    dimension: DimensionSection
 
 
 class Config(Options):
@@ -276,10 +316,10 @@ class Config(Options):
 
     def variations(self) -> dict[tuple[str, str], Any]:
         """The sensitivity study's values, by their setting and their spelling."""
-        lists = self.sensitivity.model_dump(exclude={"datasets", "runs"})
+        lists = self.sensitivity.model_dump(include=set(SettingValues.model_fields))
         lists["draws"] = lists["draws"][1:]
         return {
-            (setting, str(value).removesuffix(".0")): value
+            (setting, spelling(value)): value
             for setting, values in lists.items()
             for value in values
         }

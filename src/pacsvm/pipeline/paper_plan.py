@@ -29,6 +29,7 @@ class PaperPlan:
         self.datasets = config.selected
         self.kernel = config.model_dump(include={"kernel", "gamma", "coef0", "degree"})
         self.runs_per_job = max(1, min(10, 2_500_000 // config.draws))
+        self.grid = config.sensitivity.grid.cells()
         self.own_samplers = {as_folder(name): name for name in adapter.plugins.samplers}
         self.printed = [name for name in self.datasets if name in PRINTED]
         # The side experiments need every method.
@@ -125,6 +126,8 @@ class PaperPlan:
         """Of one case of the sensitivity study; the study's own, if the wildcards name none."""
         config, setting = self._config, wildcards.get("setting", "default")
         own = {"draws": config.sensitivity.draws[0], "runs": config.sensitivity.runs}
+        if wildcards.get("cell"):
+            return config.settings | own | self.grid[wildcards.cell]
         if setting == "default":
             return config.settings | own
         return config.settings | own | {setting: config.variations()[setting, wildcards.value]}

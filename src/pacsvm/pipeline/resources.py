@@ -114,9 +114,14 @@ class Costs:
             self.adapter.config.sensitivity.datasets,
         )
         per_draw = sum(3e-5 + 2e-10 * min(self.paper.rows(name), 4500) ** 2 for name in names)
-        if wildcards.get("size"):
+        if wildcards.get("size") or "size" in settings:
             per_draw = 1e-3
         return 650, 20 + settings["draws"] * settings["runs"] * per_draw
+
+    def dimension(self, wildcards: Any) -> Cost:
+        section = self.adapter.config.sensitivity
+        draws = max(section.dimension.draws)
+        return 400 + 4e-3 * draws, 10 + 1e-9 * section.runs * draws**2
 
     def trials(self, wildcards: Any) -> Cost:
         deltas = len(self.adapter.config.coverage.deltas)

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from pacsvm.core.atomic import PathLike, replacing
 
@@ -54,6 +56,13 @@ def figure_with_margins(
     figure = Figure(figsize=(width, height))
     figure.subplots_adjust(left / width, bottom / height, 1 - 0.1 / width, 1 - top / height)
     return figure
+
+
+def plain_log_labels(*axes: Axis) -> None:
+    """Matplotlib's own labels for a log scale need the mathematics that our style turns off."""
+    for axis in axes:
+        axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+        axis.set_minor_formatter(NullFormatter())
 
 
 @our_style()

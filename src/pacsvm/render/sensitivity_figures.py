@@ -6,10 +6,20 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator
 
-from pacsvm.paper.sensitivity.cases import DEFAULT, SIZE, Case, CaseRow
-from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure, our_style
+from pacsvm.paper.sensitivity.cases import DEFAULT, SIZE, Case, CaseRow, spelling
+from pacsvm.render.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    RED,
+    new_figure,
+    our_style,
+    plain_log_labels,
+)
 
 _COLUMNS = {"kl": "KL", "qd_paper": "Q_D, the paper's convention", "qd_theorem": "Q_D, Theorem 1"}
 _STYLES = list(zip((GREY, ORANGE, GREEN, BLUE, RED, PURPLE), "so^vDP", strict=True))
@@ -26,7 +36,7 @@ def settings_figure(case_rows: Sequence[CaseRow], defaults: Case) -> Figure:
     figure = new_figure(1.35 * len(varied or "x") + 0.9, width=max(7.2, 5.8 * len(names)))
     panels = figure.subplots(len(varied or "x"), 3 * len(names), squeeze=False)
     for row, setting in zip(panels, varied or [DEFAULT], strict=True):
-        usual = str(getattr(defaults, setting, "")).removesuffix(".0")
+        usual = spelling(getattr(defaults, setting, ""))
         shown = [one for one in case_rows if one.setting in (setting, DEFAULT)]
         values = sorted({one.value or usual for one in shown}, key=_order)
         for place, axes in enumerate(row):
@@ -62,8 +72,7 @@ def size_figure(case_rows: Sequence[CaseRow]) -> Figure:
         for axes, (column, title) in zip(row, columns.items(), strict=True):
             _draw(axes, own, [one.support_vectors for one in own], column, joined=True)
             axes.set(xscale="log", xlabel="support vectors", title=f"{name}\n{title}")
-            axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-            axes.xaxis.set_minor_formatter(NullFormatter())
+            plain_log_labels(axes.xaxis)
     _legend(
         figure,
         case_rows,
@@ -96,8 +105,7 @@ def _draw(
     if column == "kl" and values and max(values) > 10 * min(values):
         axes.set_yscale("log", nonpositive="mask")
         axes.yaxis.set_major_locator(LogLocator(numticks=5))
-        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-        axes.yaxis.set_minor_formatter(NullFormatter())
+        plain_log_labels(axes.yaxis)
 
 
 def _legend(figure: Figure, case_rows: Sequence[CaseRow], title: str) -> None:

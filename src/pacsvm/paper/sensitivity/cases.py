@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pacsvm.paper.estimates import TableRow
 
-DEFAULT, SIZE = "default", "size"
+DEFAULT, SIZE, GRID = "default", "size", "grid"
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,21 @@ class Case:
 
 @dataclass(frozen=True, kw_only=True)
 class CaseRow(TableRow):
-    """One method on one data set, with one setting moved from its default."""
+    """One method on one data set, with one setting moved, or in one cell of the grid."""
 
     dataset: str
     setting: str
     value: str
     support_vectors: int
+
+
+def spelling(value: float | str) -> str:
+    return str(value).removesuffix(".0")
+
+
+def grid_settings(row: CaseRow) -> dict[str, str]:
+    """The settings of a cell of the grid, whose value reads like "cost=10,gamma=0.5"."""
+    return dict(pair.split("=") for pair in row.value.split(","))
 
 
 def by_case(case_rows: Iterable[CaseRow]) -> dict[tuple[str, str, str], dict[str, CaseRow]]:

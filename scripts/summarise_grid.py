@@ -1,0 +1,15 @@
+"""Write the table and the figure of the grid of settings."""
+
+from pacsvm.core.atomic import write_text
+from pacsvm.paper.sensitivity.cases import CaseRow
+from pacsvm.pipeline.cache import read_records
+from pacsvm.pipeline.jobs import running
+from pacsvm.render.figures import write_figure
+from pacsvm.render.grid import grid_csv, grid_figure
+
+with running(snakemake):
+    case_rows = read_records(snakemake.input.findings, CaseRow)
+    if not case_rows:
+        raise ValueError("sensitivity.grid needs a name in sensitivity.datasets, or a size")
+    write_text(snakemake.output.table, grid_csv(case_rows))
+    write_figure(grid_figure(case_rows), snakemake.output.figure)

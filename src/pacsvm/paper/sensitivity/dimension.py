@@ -1,0 +1,117 @@
+"""The paper's last claim: that the needed draws grow geometrically with the dimension."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import stats
+
+from pacsvm.core.seeds import stream
+from pacsvm.data.synthetic import Examples
+from pacsvm.models.kernels import Kernel
+from pacsvm.paper import algorithm2
+from pacsvm.paper.claims.checks import FAILS, HOLDS, UNCLEAR
+from pacsvm.paper.exact_kl import exact_run
+from pacsvm.paper.fitting import fit_model
+from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.runs import Thinning
+
+FEATURES, EXACT_DRAWS = 20, 200_000
+FEWEST_DIMENSIONS = 4  # for a fit
+
+
+@dataclass(frozen=True)
+class KlError:
+    """Of method E, over some runs."""
+
+    dimension: int
+    draws: int
+    runs: int
+    exact_kl: float
+    kl: float
+    error: float  # the mean
+    rms_error: float
+
+
+def kl_errors(
+    dimension: int,
+    counts: Sequence[int],
+    runs: int,
+    *,
+    rho: float,
+    bandwidth: str | float,
+    seed: int,
+) -> Iterator[KlError]:
+    """The rows are so far apart that each is a support vector. Method F gives the exact KL."""
+    rng = stream(seed, "dimension", dimension)
+    examples = Examples(
+        rng.standard_normal((dimension, FEATURES)), np.resize([1.0, -1.0], dimension)
+    )
+    model = fit_model(examples, Kernel("rbf", 2 / FEATURES), 1.0, dimension)
+    exact, method = exact_run(model, EXACT_DRAWS, rng).kl, SAMPLED_METHODS["E"]
+
+    def estimate(count: int, number: int) -> float:
+        own, whole = stream(seed, "dimension", dimension, count, number), Thinning(1, dimension)
+        run, (draws,) = algorithm2.sample(method, model, [slice(0, count)], rho, own, [whole])
+        return algorithm2.with_estimated_density(run, draws, bandwidth).kl
+
+    for count in counts:
+        with suppress(ValueError):  # too few different draws for a density
+            kls = np.array([estimate(count, number) for number in range(runs)])
+            kl, rms = float(kls.mean()), math.sqrt(np.mean((kls - exact) ** 2))
+            yield KlError(len(model.weights), count, runs, exact, kl, kl - exact, rms)
+
+
+def needed_draws(errors: Sequence[KlError], tolerance: float) -> dict[int, float]:
+    """Where each dimension's error falls below the tolerance for good, if that is among the draws.
+
+    It is interpolated in the logarithms of both.
+    """
+    needed: dict[int, float] = {}
+    for fewer, more in pairwise(sorted(errors, key=lambda one: (one.dimension, one.draws))):
+        if fewer.dimension != more.dimension:
+            continue
+        if more.rms_error > tolerance:
+            needed.pop(more.dimension, None)
+        elif fewer.rms_error > tolerance:
+            fall = math.log(fewer.rms_error / more.rms_error)
+            share = math.log(fewer.rms_error / tolerance) / fall
+            needed[more.dimension] = fewer.draws * (more.draws / fewer.draws) ** share
+    return needed
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The fit draws = scale × factor ** dimension, beside that of a power of the dimension."""
+
+    scale: float
+    factor: float
+    interval: tuple[float, float]  # of the factor, at 95%
+    unexplained: float  # the share of the variance of ln(draws)
+    unexplained_by_power: float
+
+    @property
+    def verdict(self) -> str:
+        if self.interval[0] > 1 and self.unexplained <= self.unexplained_by_power:
+            return HOLDS
+        if self.interval[1] < 1 or 4 * self.unexplained_by_power < self.unexplained:
+            return FAILS
+        return UNCLEAR
+
+
+def fitted_growth(needed: Mapping[int, float]) -> Growth | None:
+    if len(needed) < FEWEST_DIMENSIONS:
+        return None
+    dimensions, logs = np.array(list(needed)), np.log(list(needed.values()))
+    line, power = stats.linregress(dimensions, logs), stats.linregress(np.log(dimensions), logs)
+    margin = stats.t.ppf(0.975, len(needed) - 2) * line.stderr
+    return Growth(
+        scale=math.exp(line.intercept),
+        factor=math.exp(line.slope),
+        interval=(math.exp(line.slope - margin), math.exp(line.slope + margin)),
+        unexplained=1 - line.rvalue**2,
+        unexplained_by_power=1 - power.rvalue**2,
+    )
