@@ -4,7 +4,7 @@ The posterior is N(μw, I) for a unit vector w. Nothing pays for the scaling or 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -15,12 +15,10 @@ from scipy.special import ndtr
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
 from pacsvm.studies.bounds.machines import (
-    COSTS,
     WIDTHS,
     Chances,
     Space,
     check_rows,
-    descend,
     svm_path,
 )
 
@@ -68,8 +66,8 @@ def least_bound(
 ) -> tuple[float, Chances]:
     """The rows are in random order, so the first half is a random one."""
     check_rows(len(y))
-    candidates, divergence = _grid(X.tobytes(), y.tobytes())[name], DIVERGENCES[name]
-    count = len(candidates[0].margins)
+    candidates = _grid(X.tobytes(), y.tobytes(), name == "eta-prior")[name]
+    count, divergence = len(candidates[0].margins), DIVERGENCES[name]
 
     def budget(mu: Floats, candidate: Candidate) -> Floats:
         return (divergence(mu, candidate.cosine) + math.log((count + 1) / delta)) / count
@@ -87,38 +85,40 @@ def least_bound(
     return bound(log_mu), best.space.gaussian(X, math.exp(log_mu) * best.weights)
 
 
-@lru_cache(maxsize=1)
-def _grid(cells: bytes, labels: bytes) -> dict[str, list[Candidate]]:
-    """The three bounds, at any δ, share each kernel matrix and its fits."""
+@lru_cache(maxsize=2)
+def _grid(cells: bytes, labels: bytes, is_stretched: bool) -> dict[str, list[Candidate]]:
+    """Every δ shares the fits, and so do `langford` and `prior`."""
     signs = np.frombuffer(labels).copy()
     rows, half = np.frombuffer(cells).reshape(len(signs), -1), len(signs) // 2
     found: dict[str, list[Candidate]] = {name: [] for name in DIVERGENCES}
     for width in WIDTHS:
         space = Space.of(rows, width)
         gram = space.gram(rows, rows)
-        paths = svm_path(gram, signs), svm_path(gram[:half, :half], signs[:half])
-        for cost, whole, first in zip(COSTS, *paths, strict=True):
+        wholes = svm_path(gram, signs)
+        for first in svm_path(gram[:half, :half], signs[:half]):
             prior, along = _unit(np.r_[first, np.zeros(len(signs) - half)], gram)
-            plain = _unit(whole, gram)
-            moved = _unit(_eta_svm(gram, signs, cost, prior, along), gram)
-            for name, (weights, outputs) in zip(found, (plain, plain, moved), strict=True):
+            if is_stretched:  # with each C for each of the prior's
+                fits = [("eta-prior", moved) for moved in _eta_svms(gram, signs, prior, along)]
+            else:
+                whole = next(wholes)
+                fits = [("langford", whole), ("prior", whole)]
+            for name, fit in fits:
+                weights, outputs = _unit(fit, gram)
                 margins = (signs * outputs)[0 if name == "langford" else half :]
                 errors = ndtr(-np.outer(_MUS, margins)).mean(axis=1)
                 cosine = float(np.clip(weights @ along, -1, 1))
                 found[name].append(Candidate(space, weights, cosine, margins, errors))
-        del gram, paths
+        del gram, wholes
     return found
 
 
-def _eta_svm(gram: Floats, signs: Floats, cost: float, prior: Floats, along: Floats) -> Floats:
-    """On the second half, with the kernel k + (τ² − 1)·f_r·f_r′. Its weights are those in k."""
+def _eta_svms(gram: Floats, signs: Floats, prior: Floats, along: Floats) -> Iterator[Floats]:
+    """On the second half, with the kernel k + (τ² − 1)·f_r·f_r′. The weights are those in k."""
     half = len(signs) // 2
     stretched = np.outer((TAU**2 - 1) * along[half:], along[half:])
     stretched += gram[half:, half:]
-    weights, outputs = np.zeros(len(stretched)), np.zeros(len(stretched))
-    descend(stretched, signs[half:], cost, np.arange(len(weights)), weights, outputs)
-    found: Floats = np.r_[np.zeros(half), weights] + (TAU**2 - 1) * (weights @ along[half:]) * prior
-    return found
+    for weights in svm_path(stretched, signs[half:]):
+        yield np.r_[np.zeros(half), weights] + (TAU**2 - 1) * (weights @ along[half:]) * prior
 
 
 def _unit(weights: Floats, gram: Floats) -> tuple[Floats, Floats]:
