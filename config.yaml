@@ -105,6 +105,9 @@ coverage:
     - pick-to-learn
     - refined
     - annealed
+    - best-normal
+    - feedback
+    - feedback-prior
 
 # snakemake certificates. Each entry is a path, or a mapping of `file`, an optional `name` and any
 # options of `pacsvm certify`; `delta` and `seed` default to those above. For example:

@@ -7,6 +7,7 @@ from timing import in_fresh_process, print_machine, timed  # isort: skip
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from pacsvm.models.svm_search import COSTS, WIDTHS
 from pacsvm.pipeline.jobs import peak_megabytes
 from pacsvm.studies.bound_file import BoundFile
 from pacsvm.studies.bound_runs import measure_bounds
-from pacsvm.studies.bounds import BUILT_IN_BOUNDS
+from pacsvm.studies.bounds import BUILT_IN_BOUNDS, feedback
 from pacsvm.studies.splits import Split
 
 Problem = Callable[[int, np.random.Generator], tuple[Any, Any]]
@@ -51,6 +52,12 @@ def against_grid_search(path: str) -> None:
     )
     seconds, _ = timed(lambda: list(outcomes))
     print(f"A split with {', '.join(bound_file.bounds)}: {seconds:.1f} s, {seconds / search:.2f}")
+
+    rows, signs = np.asarray(data.X, dtype=float), 2.0 * data.codes - 1
+    for name, bound in feedback.BOUNDS.items():
+        used = Split.of(len(signs), rng).used  # a new split, so that no work is shared
+        seconds, _ = timed(partial(bound, rows[used], signs[used], 0.01, rng))
+        print(f"One bound by {name}: {seconds:.1f} s, {seconds / search:.2f}")
 
 
 def dense(rows: int, rng: np.random.Generator) -> tuple[Any, Any]:

@@ -1,5 +1,6 @@
 """Run one file's bounds, published or a plug-in's, on a batch of splits of one data set."""
 
+from pacsvm.pipeline.batches import run_numbers
 from pacsvm.pipeline.jobs import running
 from pacsvm.pipeline.study_jobs import bound_file, compared_data, splits_of, write_outcomes
 from pacsvm.studies.bound_runs import measure_bounds
@@ -7,11 +8,9 @@ from pacsvm.studies.bound_runs import measure_bounds
 with running(snakemake) as job:
     name, params = snakemake.wildcards.name, snakemake.params
     data, bounds = compared_data(name, snakemake.input, params), bound_file(params.bounds)
-    outcomes = [
-        outcome
-        for split in splits_of(name, snakemake.wildcards.batch, len(data.y), params.seed)
-        for outcome in measure_bounds(
-            name, data, split, bounds, params.bounds["names"], params.delta
-        )
-    ]
+    names, batch, outcomes = params.bounds["names"], snakemake.wildcards.batch, []
+    splits = splits_of(name, batch, len(data.y), params.seed)
+    for number, split in zip(run_numbers(batch), splits, strict=True):
+        print(f"{name}, split {number}: {', '.join(names)}...", flush=True)
+        outcomes += measure_bounds(name, data, split, bounds, names, params.delta)
     write_outcomes(job, outcomes, snakemake.output)

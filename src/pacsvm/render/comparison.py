@@ -119,7 +119,7 @@ def _bar(mean: Measurement) -> tuple[str, str]:
     """Its label in the legend, and its colour."""
     if theorem_status(mean.method) != COVERED:
         return "not covered by a theorem, or a plug-in", PURPLE
-    if mean.randomised_bound is not None or mean.method == "recursive":
+    if mean.randomised_bound is not None or mean.method in ("recursive", "best-normal"):
         return "bound on a randomised classifier", ORANGE
     return "bound on predict", BLUE
 

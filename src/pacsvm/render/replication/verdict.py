@@ -26,6 +26,13 @@ class Point:
     detail: str = ""
 
 
+REPAIR = Point(
+    "The paper's idea can be repaired.",
+    "Method G gives the feedback chain a theorem: list `feedback` under `comparison.methods`, and "
+    "run `snakemake comparison`.",
+)
+
+
 def cautions(replication: Replication) -> list[str]:
     """Why this run is not the replication that we cite."""
     found, cases = [], replication.cases
@@ -58,6 +65,7 @@ def verdict(replication: Replication) -> list[Point]:
         points += [_hindsight(cases), _no_bound(cases), _kls(cases), _claims(cases)]
     else:
         points = [Point("The sampled numbers are estimates.", NO_CERTIFICATE)]
+    points.append(REPAIR)
     if others := [study.name for study in replication.studies if study.case is None]:
         lead = f"The same methods ran on {counted(len(others), 'data set')} from outside the paper:"
         points.append(Point(lead, f"{listing(others)}."))

@@ -18,4 +18,7 @@ BUILT_IN_BOUNDS = {
     "pick-to-learn": Listed("pacsvm.studies.bounds.pick_to_learn", COVERED),
     "refined": Listed("pacsvm.studies.bounds.refined", ESTIMATE),
     "annealed": Listed("pacsvm.studies.bounds.annealed", COVERED),
+    "best-normal": Listed("pacsvm.studies.bounds.feedback", COVERED),
+    "feedback": Listed("pacsvm.studies.bounds.feedback", COVERED),
+    "feedback-prior": Listed("pacsvm.studies.bounds.feedback", COVERED),
 }
