@@ -136,7 +136,7 @@ def test_a_posterior_sees_no_later_chunk():
 def test_a_randomised_classifiers_risk_is_exact():
     coin = plugged(lambda X, y, delta, rng: (0.49, lambda rows: np.full(len(rows), 0.5)))
     trials = list(bound_trials(coin, ["mine"], range(1), [0.05], 0))
-    assert [trial.risk for trial in trials] == pytest.approx([0.5] * 8)
+    assert [trial.risk for trial in trials] == pytest.approx([0.5] * 9)
 
 
 @pytest.mark.parametrize(

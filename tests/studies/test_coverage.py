@@ -5,6 +5,7 @@ import pytest
 from pacsvm.studies.coverage import run_trials
 from pacsvm.studies.coverage_results import (
     BEST_THRESHOLD,
+    HALVED,
     LEAKY,
     PAPER,
     UNGROUPED,
@@ -20,15 +21,16 @@ from pacsvm.studies.passes import run_pass_trials
 @pytest.mark.parametrize(
     ("name", "trials", "methods", "failing"),
     [
-        ("random-labels", 25, 15, {LEAKY, PAPER}),
-        ("many-features", 25, 15, {LEAKY, PAPER}),
-        ("noisy-ring", 20, 15, set()),
-        ("blank-prior", 10, 15, {LEAKY, PAPER, UNPRICED}),
-        ("blank-prior-plane", 6, 15, {PAPER}),
+        ("random-labels", 25, 16, {LEAKY, PAPER}),
+        ("many-features", 25, 16, {LEAKY, PAPER}),
+        ("noisy-ring", 20, 16, set()),
+        ("blank-prior", 10, 16, {LEAKY, PAPER, UNPRICED}),
+        ("blank-prior-plane", 6, 16, {PAPER}),
         ("strong-groups", 10, 10, {UNGROUPED}),
+        ("wide-random-labels", 3, 10, {PAPER, HALVED}),
     ],
 )
-def test_certificates_hold_and_the_shortcuts_fail(name, trials, methods, failing):
+def test_no_certificate_is_refuted_and_the_shortcuts_fail(name, trials, methods, failing):
     results = summarise_coverage(run_trials(name, range(trials), [0.05, 0.5], seed=0))
     assert len(results) == 2 * methods
     assert {result.method for result in results if result.verdict == "fails"} == failing
@@ -45,7 +47,7 @@ def test_certificates_hold_and_the_shortcuts_fail(name, trials, methods, failing
         ("fitted", 4, set()),
     ],
 )
-def test_passes_hold_and_the_best_threshold_fails(name, trials, failing):
+def test_no_pass_is_refuted_and_the_best_threshold_fails(name, trials, failing):
     results = summarise_coverage(run_pass_trials(name, range(trials), [0.2], seed=0))
     assert {result.method for result in results if result.verdict == "fails"} == failing
     bounds = {result.method: result.median_bound for result in results}

@@ -40,7 +40,7 @@ if "download_dataset" in sys.argv[0]:
 
 def test_coverage(studies_run):
     rows = rows_of(tables(studies_run, "coverage")["coverage.csv"])
-    assert len(rows) == (8 * (15 + 7) + 2 * 9 + 4 * 10) * 2
+    assert len(rows) == (8 * (16 + 10) + (10 + 10) + 2 * 9 + 4 * 10) * 2
     assert {row["trials"] for row in rows} == {"1"}
     assert (studies_run / "results" / "coverage" / "coverage.png").exists()
     passes = rows_of(tables(studies_run, "coverage")["requirements.csv"])
@@ -124,6 +124,20 @@ def test_sensitivity(studies_run):
     assert re.search(r"cost . 10 . 3 . fails", claims.partition("## Every sampler's KL")[2][:900])
     assert re.search(r"similar KL . the paper's claim . holds . fails", claims)
     assert re.search(r"digits . size . 10 ", claims.partition("## So the refined chain")[2][:600])
+
+
+def test_the_grid_and_the_dimensions(studies_run):
+    written = tables(studies_run, "sensitivity")
+    assert written["grid.csv"].startswith("dataset,cost,rho,method,support_vectors,kl,")
+    cells = {(r["cost"], r["rho"], r["method"]): r["kl"] for r in rows_of(written["grid.csv"])}
+    (alone,) = (
+        row["kl"]
+        for row in rows_of(written["bounds.csv"])
+        if (row["setting"], row["method"]) == ("cost", "B")
+    )
+    assert (len(cells), cells["10", "-0.5", "B"]) == (2 * 6, alone)
+    assert [row["dimension"] for row in rows_of(written["dimension.csv"])] == list("2233")
+    assert "dimension: unclear. A fit takes 4" in written["dimension.md"]
 
 
 def test_only_a_new_value_or_new_content_is_computed(studies_run, tmp_path):

@@ -196,9 +196,7 @@ class SettingValues(Options):
     bandwidth: Annotated[tuple[Bandwidth, ...], _Listed] = ()
     draws: Annotated[tuple[Draws, ...], _Listed] = ()
     delta: Annotated[tuple[Delta, ...], _Listed] = ()
-    size: Annotated[
-        tuple[Annotated[Whole, Field(ge=2, le=1438)], ...], _Listed
-    ] = ()  # the digits' rows
+    size: Annotated[tuple[RealSize, ...], _Listed] = ()
 
 
 class Grid(SettingValues):

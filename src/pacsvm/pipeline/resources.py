@@ -125,7 +125,7 @@ class Costs:
 
     def trials(self, wildcards: Any) -> Cost:
         deltas = len(self.adapter.config.coverage.deltas)
-        return 500, 4 * len(run_numbers(wildcards.batch)) * deltas
+        return 700, 10 * len(run_numbers(wildcards.batch)) * deltas
 
     def summary_of_trials(self, wildcards: Any) -> Cost:
         return 150 + 0.2 * self.adapter.config.coverage.trials, 10

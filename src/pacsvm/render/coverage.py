@@ -21,7 +21,8 @@ MCMC_NOTES = (
     "minus the bound that came closest. A recall or a precision by itself is that of class 1, and "
     "its median is also of one minus the bound.",
     "The leaky mcmc fits its prior on all rows. The paper's convention is its method B, with the "
-    "number of draws in the place of m.",
+    "number of draws in the place of m. The Gaussian with half its KL is the kl bound on a normal "
+    "law, along the direction from one class's mean to the other's.",
 )
 PASS_NOTES = (
     "A pass misses if a requirement is false in any subgroup; its bound is its limit, and 1 for a "
@@ -72,13 +73,19 @@ def _table(
             for method in _methods(results)
         ],
         notes=[
-            f"{results[0].trials if results else 0} trials each. A method fails where a one-sided "
-            f"binomial test rejects a share ≤ δ at the level {SIGNIFICANCE}. A cell is empty where "
-            "a method does not apply. Passing is evidence and no proof, and on a few trials not "
-            "even that.",
+            f"{_trial_counts(results)}. A method fails where a one-sided binomial test rejects a "
+            f"share ≤ δ at the level {SIGNIFICANCE}. Elsewhere it is not refuted, which the CSV "
+            "file spells “holds”. That is no proof, and on a few trials not even evidence. A cell "
+            "is empty where a method does not apply.",
             *notes,
         ],
     )
+
+
+def _trial_counts(results: Sequence[Coverage]) -> str:
+    most = max((result.trials for result in results), default=0)
+    fewer = {f"{r.trials} on {r.distribution}" for r in results if r.trials < most}
+    return ", but ".join([f"{most} trials each", *sorted(fewer)])
 
 
 @our_style()

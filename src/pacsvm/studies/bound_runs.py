@@ -67,7 +67,7 @@ def bound_trials(
     """On the samples that our own methods get, of two classes and without groups."""
     for name in DISTRIBUTIONS:
         law, sound = distribution(name), list(bounds)
-        for number in numbers if law.is_plain else ():
+        for number in law.trials(numbers) if law.is_plain else ():
             rng = stream(seed, "coverage", name, number)
             sample, own_seed = law.sample(rng), int(rng.integers(2**32))
             X, y = sample.rows, 2.0 * sample.classes - 1

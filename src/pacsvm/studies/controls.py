@@ -1,9 +1,11 @@
 """The coverage study's hard priors, and the shortcuts that must fail in it."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtr
+from sklearn.preprocessing import normalize
 
 from pacsvm.certificates.claims.levels import AtLevel, Level
 from pacsvm.certificates.methods import draw, mcmc
@@ -12,10 +14,12 @@ from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.certificates.sources.preparation import Prepared, prepare, set_up
 from pacsvm.core.arrays import Floats
+from pacsvm.core.bounds import kl_inverse
 from pacsvm.core.progress import silent
 from pacsvm.data.dataset import Dataset
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.learner.learning import learn
+from pacsvm.models.margins import best_mu, gibbs_error
 from pacsvm.models.svm import Svm
 from pacsvm.models.svm_search import train_svm
 from pacsvm.models.training import Learnt, Training
@@ -70,3 +74,19 @@ def paper_method_b(sample: Sample, law: Distribution) -> tuple[float, float, flo
     error, chances = float(ndtr(-signs * scores(sample.rows)).mean()), ndtr(scores(law.points))
     risk = law.risk(np.column_stack([1 - chances, chances]))
     return float(svm.weights @ svm.weights / 2), error, risk
+
+
+def halved_kl(sample: Sample, law: Distribution, delta: float) -> tuple[float, float]:
+    """The kl bound on a normal law of linear classifiers, with half its KL; and the true risk."""
+    rows, signs = normalize(sample.rows), 2.0 * sample.classes - 1
+    (direction,) = normalize([signs @ rows])
+    margins = signs * (rows @ direction)
+
+    def bound(error: float, kl: float) -> float:
+        price = math.log(2 * math.sqrt(len(signs)) / delta)  # Maurer 2004
+        return kl_inverse(error, (kl / 2 + price) / len(signs))
+
+    mu = best_mu(margins, bound)
+    chances = ndtr(mu * normalize(law.points) @ direction)
+    risk = law.risk(np.column_stack([1 - chances, chances]))
+    return bound(gibbs_error(margins, mu), mu**2 / 2), risk

@@ -19,10 +19,11 @@ from pacsvm.studies.controls import (
     PAPER_DRAWS,
     UNPRICED_METHOD,
     blank_prior,
+    halved_kl,
     leaky_prior,
     paper_method_b,
 )
-from pacsvm.studies.coverage_results import LEAKY, PAPER, UNGROUPED, UNPRICED, Trial
+from pacsvm.studies.coverage_results import HALVED, LEAKY, PAPER, UNGROUPED, UNPRICED, Trial
 from pacsvm.studies.distributions import Distribution, distribution
 from pacsvm.studies.randomised import chances_of_class_1
 
@@ -41,7 +42,7 @@ def run_trials(
     law = distribution(name)
     return [
         Trial(name, method, delta, bound, risk)
-        for number in numbers
+        for number in law.trials(numbers)
         for delta, checked in _trial(law, methods, deltas, stream(seed, "coverage", name, number))
         for method, bound, risk in checked
     ]
@@ -72,6 +73,7 @@ def _trial(
             checked.append(next(_checked(name, issued, law)))
         if LEAKY in controls:
             checked.append((PAPER, theorem1_bound(error, kl, PAPER_DRAWS, delta), paper_risk))
+            checked.append((HALVED, *halved_kl(sample, law, delta)))
         yield delta, checked
 
 
@@ -101,6 +103,7 @@ def _checked(method: str, issued: Issued, law: Distribution) -> Iterator[Checked
         chances = chances_of_class_1(classifier.predictor, certificate, points)
         answers = np.column_stack([1 - chances, chances]) @ np.eye(2)[labels]
         yield f"{method}, randomised", certificate.randomised_bound, law.risk(answers)
+    if certificate.randomised_bound is not None or law.is_wide:
         return
 
     # All the classes' bounds hold together if the one that comes closest to failing does.

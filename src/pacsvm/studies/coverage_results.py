@@ -8,11 +8,12 @@ import numpy as np
 
 SIGNIFICANCE = 0.001
 # These are not certificates. They show that the study can fail.
-CONTROLS = LEAKY, PAPER, UNPRICED, UNGROUPED, BEST_THRESHOLD = (
+CONTROLS = LEAKY, PAPER, UNPRICED, UNGROUPED, HALVED, BEST_THRESHOLD = (
     "leaky mcmc",
     "paper's convention",
     "mcmc without its price",
     "mcmc ignoring the groups",
+    "Gaussian with half its KL",
     "best threshold, plain bound",
 )
 

@@ -1,4 +1,4 @@
-"""Distributions on finitely many points, so that any classifier's true rates are finite sums."""
+"""Distributions on which any classifier's true rates are known, mostly as finite sums."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from pacsvm.core.arrays import Array, Floats, Integers
 from pacsvm.core.seeds import stream
 
 POINTS, GROUPS = 1000, 400
+WIDE_TRIALS = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,13 @@ class Distribution:
     groups: Integers | None = None  # each point's
     is_sorted: bool = False  # a sample lists its rows by their class
     has_blank_prior: bool = False  # f₀ is zero and the tilt steep, so all is left to the sampler
+    # Then the rows are fresh normal ones, and the labels tosses of a coin. Every classifier errs on
+    # half of them, so any points give its risk; but they give no other rate.
+    is_wide: bool = False
+
+    def trials(self, numbers: range) -> range:
+        """Wide rows are slow, so they get only the first trials."""
+        return range(numbers.start, min(numbers.stop, WIDE_TRIALS)) if self.is_wide else numbers
 
     @property
     def is_plain(self) -> bool:
@@ -38,6 +46,9 @@ class Distribution:
         return self.groups is None and self.chances.shape[1] == 2
 
     def sample(self, rng: np.random.Generator) -> Sample:
+        if self.is_wide:
+            rows = rng.standard_normal((self.draws, self.points.shape[1]))
+            return Sample(rows, rng.integers(2, size=self.draws))
         groups = None
         if self.groups is None:
             chosen = rng.integers(len(self.points), size=self.draws)
@@ -120,6 +131,12 @@ def _blank(make: Maker) -> Maker:
     return lambda rng: replace(make(rng), has_blank_prior=True)
 
 
+def _wide(rng: np.random.Generator) -> Distribution:
+    """The rows are nearly orthogonal, so a Gaussian bound has little slack."""
+    points, chances = rng.standard_normal((10, 5000)), np.full((10, 2), 0.5)
+    return Distribution(700, "linear", points, chances, is_wide=True)
+
+
 def _grouped(correlation: float, sizes: tuple[int, ...], is_sorted: bool = False) -> Maker:
     """A group shares a part of its features and of the noise in its labels, which are then fixed.
 
@@ -154,6 +171,7 @@ DISTRIBUTIONS = {
     "sorted-groups": _grouped(0.9, (5,), is_sorted=True),
     # Here the sampler's draw deserves to win.
     "blank-prior-plane": _blank(_independent(200, 20, "linear", lambda x: x[:, :3].sum(axis=1))),
+    "wide-random-labels": _wide,
 }
 
 
