@@ -62,7 +62,8 @@ def holdout_table(results: Sequence[Tightness], delta: float, faults: Sequence[F
             "randomised, so are the bound and the test error.",
             "For hold-out, the same method learns from half of the rows, and Clopper–Pearson on "
             "the others bounds the error of its likelier answer. For annealed and our own four "
-            "methods, which set rows aside anyway, it is the bound on f₀.",
+            "methods and method G, which set rows aside anyway, it is the bound on what they learn "
+            "from those.",
             *([FLATTERED] if UNCHECKED in map(theorem_status, methods) else []),
             *(note for method in methods for note in _summary(method, means)),
             *theorem_notes(methods),
