@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.special import ndtri
 
+from pacsvm.certificates.claims.allocation import Level, at_price
 from pacsvm.certificates.claims.inequalities import clopper_pearson
-from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.methods.annealing import anneal
-from pacsvm.certificates.methods.draw import draw_run, priced
+from pacsvm.certificates.methods.draw import draw_run
 
 
 def z_score(values, expected):
@@ -83,7 +83,7 @@ def test_the_price_pays_for_a_chain_that_overfits():
         chains = anneal(np.zeros((2, count)), directions, np.linspace(0, temperature, 100), rng)
         run, log_weight = draw_run(chains, rng)
         errors = chains.errors[run, -1]
-        level = priced(Level.whole(0.05), np.exp(-temperature * errors - log_weight)).value
+        level = at_price(Level.whole(0.05), np.exp(-temperature * errors - log_weight)).value
         misses.append([clopper_pearson(errors, count, one) < 0.5 for one in (level, 0.05)])
     paid, unpaid = np.mean(misses, axis=0)
     assert paid <= 0.05 < 0.5 < unpaid

@@ -10,6 +10,7 @@ from scipy.special import betainccinv
 from scipy.stats import binom
 
 from pacsvm.certificates.claims import inequalities
+from pacsvm.certificates.claims.allocation import Level, at_price
 from pacsvm.certificates.claims.inequalities import (
     betting,
     betting_shows,
@@ -17,8 +18,6 @@ from pacsvm.certificates.claims.inequalities import (
     clopper_pearson,
     seeger,
 )
-from pacsvm.certificates.claims.levels import Level
-from pacsvm.certificates.methods.draw import priced
 
 deltas = st.floats(1e-12, 0.99)
 
@@ -77,10 +76,10 @@ def test_betting_is_the_least_risk_that_the_slow_bet_rejects(losses, delta, disc
 
 
 def test_the_prices_levels_integrate_to_delta():
-    assert quad(lambda price: priced(Level.whole(0.05), price).value, 0, np.inf)[
+    assert quad(lambda price: at_price(Level.whole(0.05), price).value, 0, np.inf)[
         0
     ] == pytest.approx(0.05)
-    assert clopper_pearson(0, 100, priced(Level.whole(0.05), math.exp(700)).value) == 1
+    assert clopper_pearson(0, 100, at_price(Level.whole(0.05), math.exp(700)).value) == 1
 
 
 def exact_tail(errors, count, risk):

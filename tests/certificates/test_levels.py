@@ -9,6 +9,7 @@ from scipy.stats import beta, binom
 from sklearn.naive_bayes import GaussianNB
 
 from pacsvm import CertifiedClassifier, CertifiedSVC, certify_predictions
+from pacsvm.certificates.claims.allocation import Level, split
 from pacsvm.certificates.sources.partition import shuffle
 
 TRUTH = np.arange(1000) % 2
@@ -119,3 +120,9 @@ def test_a_fit_plans_its_thresholds_without_the_bound_part(make, has_groups):
     )
     assert first.walk == second.walk
     assert first.observed_error < second.observed_error
+
+
+@pytest.mark.parametrize("percent", [{"a": 97, "b": 4}, {"a": 103, "b": -3}])
+def test_shares_that_do_not_fit_into_a_level_are_refused(percent):
+    with pytest.raises(ValueError, match="do not fit"):
+        split(Level.whole(0.05), **percent)

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import ndtr
 from support import many_classes, noisy_problem
 
-from pacsvm.certificates.claims.levels import Level
+from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.methods import draw, tilt
 from pacsvm.certificates.methods.method import BoundPart, method_named
 from pacsvm.certificates.request import Request

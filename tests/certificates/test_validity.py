@@ -15,9 +15,9 @@ from sklearn.svm import SVC
 from support import noisy_problem, patients
 
 from pacsvm import CertifiedSVC, certify, certify_predictions, load, read_dataset
+from pacsvm.certificates.claims.allocation import Level, for_mcmc
 from pacsvm.certificates.claims.inequalities import betting, clopper_pearson
-from pacsvm.certificates.claims.levels import Level
-from pacsvm.certificates.methods import draw, mcmc, tilt
+from pacsvm.certificates.methods import draw, tilt
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.partition import divide
@@ -61,7 +61,7 @@ def test_a_draw_that_wins_makes_every_claim_at_its_own_level(command, tmp_path):
 
 @given(st.integers(1, 10**6), st.floats(0, 1), st.floats(1e-9, 0.05))
 def test_the_default_is_at_most_1_1_percent_looser_than_holdout(rows, share, delta):
-    errors, level = int(share * rows), mcmc.f0_level(Level.whole(delta)).value
+    errors, level = int(share * rows), for_mcmc(Level.whole(delta))["trained"].value
     assert clopper_pearson(errors, rows, level) <= 1.011 * clopper_pearson(errors, rows, delta)
 
 

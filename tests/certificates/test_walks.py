@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.stats import beta, binom
 
 from pacsvm import certify_predictions
+from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.results import Walk
 from pacsvm.certificates.requirements.dial import LOWEST, Dial, slope_of
 from pacsvm.certificates.requirements.walks import along_a_grid, walk_to_the_end
@@ -56,10 +56,10 @@ def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, e
     heights = slope.heights[np.isfinite(slope.heights)]
     starts = (LOWEST,) if "recall" in name else tuple(rng.choice(heights, 2) + np.array([0, 0.01]))
 
-    level = Level.whole(0.3)
+    level = Level.whole(0.2)
     end = walk_to_the_end(Walk(claim=name, starts=starts), limit, dial, evidence, level)
     every = Walk(claim=name, starts=starts, grid=tuple(np.unique(heights)))
-    cut = along_a_grid(every, limit, slope, evidence, level.part(1, of=len(starts)))
+    cut = along_a_grid(every, limit, slope, evidence, level)
     assert (end is None) == (cut is None)
     if end is not None:
         is_counted = np.isfinite(slope.heights)

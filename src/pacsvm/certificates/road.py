@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import AtLevel
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.exhibit import Exhibit
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.certificates.record.building import build_certificate

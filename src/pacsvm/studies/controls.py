@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import ndtr
 from sklearn.preprocessing import normalize
 
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.allocation import Level
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.methods import draw, mcmc
 from pacsvm.certificates.methods.method import BoundPart, Choice
 from pacsvm.certificates.request import Request

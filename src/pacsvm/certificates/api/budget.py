@@ -3,9 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from pacsvm.certificates.claims.levels import Level
+from pacsvm.certificates.claims.allocation import Level, for_mcmc
 from pacsvm.certificates.claims.planning import rows_needed
-from pacsvm.certificates.methods.mcmc import f0_level
 from pacsvm.certificates.sources.partition import first_share
 
 
@@ -23,7 +22,7 @@ class Budget:
 def make_budget(error: float, target: float, delta: float, power: float) -> Budget:
     rows, more = (
         rows_needed(error=error, target=target, delta=level, power=power)
-        for level in (delta, f0_level(Level.whole(delta)).value)
+        for level in (delta, for_mcmc(Level.whole(delta))["trained"].value)
     )
     totals = (math.ceil(count / (1 - first_share(2))) for count in (rows, more))
     return Budget(error, target, delta, power, rows, *totals)

@@ -6,11 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.certificates.api.arguments import (
-    ModelRequest,
-    PredictionsRequest,
-    RandomState,
-)
+from pacsvm.certificates.api.arguments import ModelRequest, PredictionsRequest, RandomState
 from pacsvm.certificates.api.handover import handed_over
 from pacsvm.certificates.guards.inspection import check_classifier
 from pacsvm.certificates.record.certificate import Certificate

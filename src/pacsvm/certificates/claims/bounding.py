@@ -5,9 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import (
+    Level,
+    bonferroni,
+    for_all_classes,
+    for_paired_bound,
+)
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import betting, betting_shows, clopper_pearson
-from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.prevalence import error_from, precisions_from
 from pacsvm.certificates.claims.rates import ERROR, PRECISION, RECALL, Rate, class_in, rate_of
 from pacsvm.certificates.claims.results import Claim, ClassRates
@@ -52,7 +57,7 @@ def shows(name: str, limit: float, evidence: Evidence, level: Level) -> bool:
 
 def class_rates(evidence: Evidence, tested: Evidence, level: Level | None) -> list[ClassRates]:
     """Every class's recall and precision, with bounds from ``tested`` that hold all together."""
-    each = None if level is None else level.part(1, of=2 * tested.class_count)
+    each = None if level is None else for_all_classes(level, tested.class_count)
     precision = _counted if evidence.prevalence is None else _in_the_population
     recalls = zip(_counted(RECALL, evidence, None), _counted(RECALL, tested, each), strict=True)
     precisions = zip(
@@ -141,7 +146,7 @@ def _counted(rate: Rate, evidence: Evidence, level: Level | None) -> list[Claim]
 
 def _for_each_share(evidence: Evidence, level: Level | None) -> Level | None:
     assert evidence.prevalence is not None
-    return None if level is None else level.part(1, of=len(evidence.prevalence))
+    return None if level is None else bonferroni(level, len(evidence.prevalence))
 
 
 def _in_the_population(rate: Rate, evidence: Evidence, each: Level | None) -> list[Claim]:
@@ -194,8 +199,8 @@ def _least_difference(wins: Mask, losses: Mask, groups: Integers | None, level: 
     if groups is not None:
         shortfalls = (1 - _by_unit(1.0 * wins - losses, groups)) / 2
         return 1 - 2 * betting(shortfalls, level.value, level.delta)
-    differs = wins | losses
-    lead = 1 - 2 * _upper_bound(losses[differs], None, level.part(8, of=10))
+    differs, levels = wins | losses, for_paired_bound(level)
+    lead = 1 - 2 * _upper_bound(losses[differs], None, levels["winner"])
     if lead < 0:
-        return lead * _upper_bound(differs, None, level.part(1, of=10))
-    return lead * (1 - _upper_bound(~differs, None, level.part(1, of=10)))
+        return lead * _upper_bound(differs, None, levels["at_most"])
+    return lead * (1 - _upper_bound(~differs, None, levels["at_least"]))

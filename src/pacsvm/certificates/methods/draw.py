@@ -5,7 +5,8 @@ import math
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.allocation import Level, at_price
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.methods import tilt
 from pacsvm.certificates.methods.annealing import Chains, anneal
 from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
@@ -70,13 +71,8 @@ def justify(choice: Choice, part: BoundPart, level: Level) -> AtLevel:
         theorem="bound, priced for the sampler's choice",
         terms=terms,
         on_trust=("the chain's weight (log_weight) and its temperature",),
-        level=priced(level, price),
+        level=at_price(level, price),
     )
-
-
-def priced(level: Level, price: float) -> Level:
-    """ℓ·β(r), the level that pays for a classifier that was picked at the price r."""
-    return level.part(2, of=(2 + price) * (2 + price))
 
 
 METHOD = Method(

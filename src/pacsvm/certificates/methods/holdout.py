@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.allocation import Level
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
 from pacsvm.core.progress import Progress
 from pacsvm.models.ensemble import Ensemble

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from pacsvm.certificates.claims.allocation import Level
+from pacsvm.certificates.claims.guarantees import VoteBound
 from pacsvm.certificates.claims.inequalities import seeger
-from pacsvm.certificates.claims.levels import Level, VoteBound
 from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
 from pacsvm.core.arrays import Floats, is_sparse
 from pacsvm.core.progress import Progress

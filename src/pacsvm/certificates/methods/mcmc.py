@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level, for_mcmc
 from pacsvm.certificates.claims.bounding import error_bound
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.methods import draw, holdout
 from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
 from pacsvm.core.progress import Progress
@@ -13,16 +14,7 @@ from pacsvm.models.ensemble import Ensemble
 from pacsvm.models.perturbations import Perturbed
 from pacsvm.models.svm import Svm
 
-F0_PERCENT, DRAW_PERCENT = 97, 3
 _DRAWS_TERMS = ("temperature", "log_weight", "scale", "price", "draw_errors", "draw_bound")
-
-
-def f0_level(level: Level) -> Level:
-    return level.part(F0_PERCENT, of=F0_PERCENT + DRAW_PERCENT)
-
-
-def draws_level(level: Level) -> Level:
-    return level.part(DRAW_PERCENT, of=F0_PERCENT + DRAW_PERCENT)
 
 
 @dataclass(frozen=True)
@@ -33,9 +25,11 @@ class _BetterOfTwo:
         self, groundwork: Groundwork, level: Level, rng: np.random.Generator, progress: Progress
     ) -> Choice:
         part = groundwork.part
-        drawn = self.sampler.choose(groundwork, draws_level(level), rng, progress)
+        drawn = self.sampler.choose(groundwork, for_mcmc(level)["draw"], rng, progress)
         terms = self._of_the_draw(drawn, part, level).terms
-        if terms["draw_bound"] < error_bound(part.evidence(groundwork.f0_answers), f0_level(level)):
+        if terms["draw_bound"] < error_bound(
+            part.evidence(groundwork.f0_answers), for_mcmc(level)["trained"]
+        ):
             return drawn
         return Choice(groundwork.learnt.f0, groundwork.f0_answers, terms, drawn.trace)
 
@@ -44,18 +38,18 @@ class _BetterOfTwo:
             return self._of_the_draw(choice, part, level)
         return AtLevel(
             covers=holdout.F0,
-            theorem=f"hold-out bound, at the {F0_PERCENT}% of δ that the sampler's draw leaves",
+            theorem="hold-out bound, at the 97% of δ that the sampler's draw leaves",
             terms={name: choice.terms[name] for name in _DRAWS_TERMS},
             on_trust=("the chain's weight and its draw, on which this bound does not rest",),
-            level=f0_level(level),
+            level=for_mcmc(level)["trained"],
         )
 
     def _of_the_draw(self, drawn: Choice, part: BoundPart, level: Level) -> AtLevel:
-        basis = self.sampler.justify(drawn, part, draws_level(level))
+        basis = self.sampler.justify(drawn, part, for_mcmc(level)["draw"])
         assert isinstance(basis, AtLevel)
         evidence = part.evidence(drawn.answers)
         own = {"draw_errors": evidence.errors, "draw_bound": error_bound(evidence, basis.level)}
-        theorem = f"{basis.theorem}, at {DRAW_PERCENT}% of δ"
+        theorem = f"{basis.theorem}, at 3% of δ"
         return replace(basis, theorem=theorem, terms={**basis.terms, **own})
 
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence, Label
-from pacsvm.certificates.claims.levels import AtLevel, Level, VoteBound
+from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.methods import METHODS
 from pacsvm.core.arrays import Floats, Integers, Matrix
 from pacsvm.core.progress import Progress

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pacsvm
+from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.bounding import (
     claims_of,
     error_bound,
     inequality_for,
     majority_error,
 )
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.claims.rates import ERROR
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.guards.chance import chance_notes

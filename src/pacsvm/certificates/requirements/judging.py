@@ -5,16 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level, for_threshold
 from pacsvm.certificates.claims.bounding import claims_of, class_rates
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.rates import RECALL, rate_of
 from pacsvm.certificates.claims.results import MOST_STARTS, Claim, ClassRates, Walk
 from pacsvm.certificates.requirements.demands import Demands
 from pacsvm.certificates.requirements.dial import Dial, slope_of
 from pacsvm.certificates.requirements.walks import walk_to_the_end
-
-KEPT_PERCENT = 3  # of a walk's level, for its claim's bound if it shows nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +48,17 @@ def after_a_walk(
 ) -> Standing:
     """docs/proofs.md, under "A threshold", has the reason for each share of the level."""
     others = [name for name in demands.limits if name != walk.claim]
-    half = level.part(1, of=2) if others else level
     is_of_rows = rate_of(walk.claim) is RECALL and evidence.groups is None
-    if is_of_rows and (evidence.subgroups is None or dial.usual is None):
-        walked, kept = half, half
-    else:
-        walked, kept = half.part(100 - KEPT_PERCENT, of=100), half.part(KEPT_PERCENT, of=100)
-
-    end = walk_to_the_end(walk, demands.limits[walk.claim], dial, evidence, walked)
+    choices = 1 + (len(evidence.truth) + MOST_STARTS if evidence.groups is None else len(walk.grid))
+    levels = for_threshold(
+        level,
+        starts=len(walk.starts),
+        thresholds=choices,
+        has_others=bool(others),
+        needs_fallback=not is_of_rows
+        or (evidence.subgroups is not None and dial.usual is not None),
+    )
+    end = walk_to_the_end(walk, demands.limits[walk.claim], dial, evidence, levels.each_start)
     if end is not None:
         threshold = end.threshold
     elif dial.usual is not None:
@@ -67,19 +68,16 @@ def after_a_walk(
     final = tested = dial.set_to(threshold, evidence)
     if end is not None and end.row is not None:
         tested = final[np.delete(np.arange(len(final.truth)), end.row)]
-    choices = 1 + (len(final.truth) + MOST_STARTS if final.groups is None else len(walk.grid))
 
-    own = {name: Ground(tested, half.part(1, of=choices)) for name in others}
-    own[walk.claim] = Ground(final, kept)
+    own = {name: Ground(tested, levels.required) for name in others}
+    own[walk.claim] = Ground(final, levels.fallback)
     for name in RECALL.names(evidence) if is_of_rows else []:
         if name not in demands.limits:  # the walk has not looked at the other class's rows
             own[name] = Ground(final, level)
         elif others == [name]:
-            own[name] = Ground(final, half)
-    usual, shown = Ground(tested, level.part(1, of=choices)), None if end is None else walk.claim
-    return Standing(
-        final, usual, own, threshold, shown, choices, walked.part(1, of=len(walk.starts))
-    )
+            own[name] = Ground(final, levels.required_unpaid)
+    usual, shown = Ground(tested, levels.unrequired), None if end is None else walk.claim
+    return Standing(final, usual, own, threshold, shown, choices, levels.each_start)
 
 
 def judged_claims(standing: Standing, demands: Demands) -> list[Claim]:

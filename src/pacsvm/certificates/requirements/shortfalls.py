@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from scipy.special import ndtri
 
+from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.bounding import bound_on_endless_rows, claims_of, opposite_bound
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
 from pacsvm.certificates.claims.rates import RECALL, rate_of
 from pacsvm.certificates.claims.results import Claim, Walk
@@ -61,7 +61,7 @@ def shortfalls(claims: Sequence[Claim], standing: Standing, setting: Setting) ->
         part, level = dict(ground.evidence.parts())[claim.subgroup], ground.level
         false = None
         if claim.rows and level is not None:
-            false = _false(claim, part, level.part(1, of=len(required)), setting)
+            false = _false(claim, part, bonferroni(level, len(required)), setting)
         return false or _not_shown(claim, part, level, len(required), setting)
 
     return _lines([claim for claim in required if not claim.met], reason, setting)
@@ -89,7 +89,7 @@ def shortfalls_after_a_walk(
         return []
 
     # A walk that is wrong half of the time ends about where one on endless rows would.
-    even = Level(len(walk.starts) / 2, level.delta)
+    even = Level(0.5, level.delta)
     end = walk_to_the_end(walk, limit, dial, evidence, even)
     boldest = standing.evidence if end is None else dial.set_to(end.threshold, evidence)
     rates = list(dict.fromkeys(rate_of(claim.name) for claim in failed))

@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.bounding import shows
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import clopper_pearson
-from pacsvm.certificates.claims.levels import Level
 from pacsvm.certificates.claims.prevalence import precisions_from
 from pacsvm.certificates.claims.rates import RECALL, class_in, rate_of
 from pacsvm.certificates.claims.results import Walk
@@ -38,10 +38,10 @@ class _Stretch:
 
 
 def walk_to_the_end(
-    walk: Walk, limit: float, dial: Dial, evidence: Evidence, level: Level
+    walk: Walk, limit: float, dial: Dial, evidence: Evidence, each: Level
 ) -> End | None:
-    """The furthest threshold at which the claim is shown. The starts share the level."""
-    slope, each = slope_of(walk.claim, dial, evidence), level.part(1, of=len(walk.starts))
+    """The furthest threshold at which the claim is shown. The level is each start's."""
+    slope = slope_of(walk.claim, dial, evidence)
     if evidence.groups is not None:
         cut = along_a_grid(walk, limit, slope, evidence, each)
         return None if cut is None else End(slope.threshold(cut))
@@ -145,7 +145,7 @@ def _test(name: str, limit: float, dial: Dial, evidence: Evidence, level: Level)
 
     if shares is None:
         return by_the_counts
-    place, each = class_in(name, evidence), level.part(1, of=len(shares)).value
+    place, each = class_in(name, evidence), bonferroni(level, len(shares)).value
     assert dial.above is not None
     sides = [place, dial.below if place == dial.above else dial.above]
     own, others = (int(np.sum(evidence.truth == side)) for side in sides)

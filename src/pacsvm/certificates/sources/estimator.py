@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.claims.results import Walk
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.request import Request

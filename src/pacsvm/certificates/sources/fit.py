@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.certificates.claims.levels import Level
+from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.results import Walk
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.methods.method import BoundPart, Choice, Method, method_named

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import AtLevel, Level
+from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.mismatch import label_notes
 from pacsvm.certificates.guards.provenance import training_doubts
@@ -111,7 +112,7 @@ def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str])
         findings += Findings((f"{listed}, and δ is divided among them.",))
     evidence = test.evidence((svm.decision(rows) > 0).astype(np.int64))
     margins = normalised_margins(svm, rows, 2.0 * evidence.truth - 1)
-    basis = margin_bound(margins, Level.whole(test.request.delta).part(1, of=choices or 1))
+    basis = margin_bound(margins, bonferroni(Level.whole(test.request.delta), choices or 1))
     on_trust = ("the number of kernels, and that nothing else was fitted on these rows",)
     return Outcome(
         request=test.request,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import AtLevel, VoteBound
+from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.results import Walk
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.record.certificate import Certificate

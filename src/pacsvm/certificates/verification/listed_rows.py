@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.certificates.api.arguments import PredictionsRequest
+from pacsvm.certificates.claims.allocation import Level, at_price, for_mcmc
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.levels import AtLevel, Level, VoteBound
+from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.rates import PRECISION, rate_of
 from pacsvm.certificates.guards.findings import Findings
-from pacsvm.certificates.methods import draw, holdout, mcmc
+from pacsvm.certificates.methods import holdout
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements.demands import prevalence_of
@@ -82,7 +83,7 @@ def _basis(record: Certificate) -> AtLevel | VoteBound:
     if record.randomised_bound is not None:
         return VoteBound(covers=covers, theorem=theorem, randomised=record.randomised_bound)
     if record.method == "mcmc" and covers == holdout.F0:
-        level = mcmc.f0_level(level)
+        level = for_mcmc(level)["trained"]
     elif record.method == "mcmc":
-        level = draw.priced(mcmc.draws_level(level), record.terms["price"])
+        level = at_price(for_mcmc(level)["draw"], record.terms["price"])
     return AtLevel(covers=covers, theorem=theorem, level=level)

@@ -14,13 +14,7 @@ from scipy.special import ndtr
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
-from pacsvm.studies.bounds.machines import (
-    WIDTHS,
-    Chances,
-    Space,
-    check_rows,
-    svm_path,
-)
+from pacsvm.studies.bounds.machines import WIDTHS, Chances, Space, check_rows, svm_path
 
 TAU = 50.0
 ETAS = np.linspace(1, 100, 10)

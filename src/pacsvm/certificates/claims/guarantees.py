@@ -1,28 +1,13 @@
-"""The chance that a claim is false, and what lets a classifier make claims at all."""
+"""What a theorem gives a classifier: a level for all its claims, or one bound on its error."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import dataclass, field
 
-
-@dataclass(frozen=True)
-class Level:
-    value: float
-    delta: float  # the user's; a bet's stakes use it, since the value may depend on the rows
-
-    @classmethod
-    def whole(cls, delta: float) -> Self:
-        return cls(delta, delta)
-
-    def part(self, share: float, of: float) -> Self:
-        """The only way in which a level is divided."""
-        if not 0 <= share <= of:
-            raise ValueError(f"a level has no part of {share} in {of}")
-        return replace(self, value=self.value * share / of)
+from pacsvm.certificates.claims.allocation import Level
 
 
 @dataclass(frozen=True, kw_only=True)
-class Basis:
+class Guarantee:
     covers: str  # follows "the true error of"
     theorem: str
     terms: Mapping[str, float] = field(default_factory=dict)
@@ -30,14 +15,14 @@ class Basis:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AtLevel(Basis):
+class AtLevel(Guarantee):
     """Every claim may be made at this level. The theorem follows the inequality's name."""
 
     level: Level
 
 
 @dataclass(frozen=True, kw_only=True)
-class VoteBound(Basis):
+class VoteBound(Guarantee):
     """A method's own inequality, for a randomised classifier whose majority vote predicts."""
 
     randomised: float
