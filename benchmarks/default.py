@@ -9,9 +9,9 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from pacsvm import Certificate, Dataset, read_dataset
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods.holdout import F0
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.core.seeds import stream
 from pacsvm.studies.distributions import DISTRIBUTIONS, distribution

@@ -7,8 +7,8 @@ import numpy as np
 from misused_tables import Case
 
 from pacsvm.certificates.guards.independence import check_independence
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.data.dataset import Dataset
 
@@ -29,9 +29,9 @@ def attempt(case: Case, seed: int) -> Attempt:
         given[case.group].to_numpy() if case.group else None,
         aside={name: given[name] for name in case.drop},
     )
-    issued = issue(Fit(), dataset, Request(method="holdout", kernel="rbf", seed=seed))
-    certificate = issued.certificate
-    is_false = not holds(certificate, issued.outcome.classifier, case.fresh)
+    result = issue(Fit(), dataset, Request(method="holdout", kernel="rbf", seed=seed))
+    certificate = result.certificate
+    is_false = not holds(certificate, result.evaluation.classifier, case.fresh)
     return Attempt(
         certificate.kind == "estimate", "--group" in " ".join(certificate.warnings), is_false
     )

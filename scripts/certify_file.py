@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from pacsvm.certificates.issuing.steps import issue, source_of
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import issue, source_of
 from pacsvm.core.progress import reporting
 from pacsvm.data.labelled import read_labelled
 from pacsvm.pipeline.jobs import running
@@ -16,5 +16,5 @@ with running(snakemake), reporting(verbose=True) as progress:
     request = Request.checked(snakemake.params.request | {"model": model[0] if model else None})
     dataset = read_labelled(data, request)
     print(dataset, *request.idle_options(), *dataset.idle_options, sep="\n", file=sys.stderr)
-    issued = issue(source_of(request), dataset, request, progress)
-    write_folder(issued, data, snakemake.params.title, folder)
+    result = issue(source_of(request), dataset, request, progress)
+    write_folder(result, data, snakemake.params.title, folder)

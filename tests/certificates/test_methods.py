@@ -19,14 +19,14 @@ LEVEL = Level.whole(0.05)
 def run(name, rows, labels):
     dataset, method = Dataset(rows, labels), draw.METHOD if name == "mcmc" else method_named(name)
     setup = set_up(dataset, Request(method=name, seed=1))
-    groundwork = prepare(dataset.features, setup, silent).groundwork
-    choice = method.choose(groundwork, LEVEL, np.random.default_rng(0), silent)
-    return groundwork, choice, method.justify(choice, groundwork.part, LEVEL).terms
+    prior_fit = prepare(dataset.features, setup, silent).prior_fit
+    choice = method.choose(prior_fit, LEVEL, np.random.default_rng(0), silent)
+    return prior_fit, choice, method.justify(choice, prior_fit.part, LEVEL).terms
 
 
 def test_the_chain_ends_at_the_classifier_that_predicts():
-    groundwork, choice, terms = run("mcmc", *many_classes(classes=6))
-    part, contest = groundwork.part, groundwork.contest
+    prior_fit, choice, terms = run("mcmc", *many_classes(classes=6))
+    part, contest = prior_fit.part, prior_fit.contest
     assert np.array_equal(choice.predictor.scores(part.rows).argmax(axis=1), choice.answers)
     assert np.all((choice.answers == contest.earlier) | (choice.answers == contest.later))
     assert (contest.sides(part.truth) == 0).any()
@@ -35,9 +35,9 @@ def test_the_chain_ends_at_the_classifier_that_predicts():
 
 
 def test_the_gaussian_weight_is_that_of_the_vote_that_predicts():
-    groundwork, choice, terms = run("gaussian", *noisy_problem())
-    vote, part = choice.predictor, groundwork.part
-    mapped, lead = groundwork.feature_map.apply(part.rows), groundwork.contest.lead
+    prior_fit, choice, terms = run("gaussian", *noisy_problem())
+    vote, part = choice.predictor, prior_fit.part
+    mapped, lead = prior_fit.feature_map.apply(part.rows), prior_fit.contest.lead
     scores = (np.outer(lead, vote.scales) + mapped @ vote.means.T) / np.linalg.norm(mapped, axis=1)[
         :, None
     ]
@@ -49,8 +49,8 @@ def test_the_gaussian_weight_is_that_of_the_vote_that_predicts():
 
 
 def test_the_margin_bound_is_that_of_the_svm_that_predicts():
-    groundwork, choice, terms = run("margin", *noisy_problem())
-    svm, part = choice.predictor, groundwork.part
+    prior_fit, choice, terms = run("margin", *noisy_problem())
+    svm, part = choice.predictor, prior_fit.part
     gram = svm.kernel.matrix(svm.support, svm.support)
     norm = np.sqrt(2 * (svm.weights @ gram @ svm.weights + svm.intercept**2))
     margins = part.signs * svm.decision(part.rows) / norm

@@ -88,7 +88,7 @@ def test_more_rows_are_advised_where_they_help_and_only_there():
 @given(SEEDS)
 def test_an_estimate_proves_nothing(seed):
     case = random_case(seed)
-    rows = case.certify()._exhibit.evidence
+    rows = case.certify()._report_data.evidence
     patients = pd.Index(np.arange(len(rows.truth)) // 10, name="patient_id")
     truth = pd.Series(np.array(rows.labels)[rows.truth], index=patients)
     with pytest.warns(UserWarning, match="This is an estimate, not a certificate: column"):
@@ -130,7 +130,7 @@ def test_the_words_on_a_fit_are_about_that_classifier():
 def test_the_rows_advised_for_a_fit_include_those_that_train_it():
     X, y = normals(0, 400, 1.3)
     fit = CertifiedClassifier(GaussianNB(), require={"error": 0.13}).fit(X, y).certificate_
-    rows = fit._exhibit.evidence
+    rows = fit._report_data.evidence
     tested = certify_predictions(rows.truth, rows.answers, require={"error": 0.13})
     both = [re.search(r"about ([\d,]+) new", str(one))[1] for one in (fit, tested)]
     for_the_fit, for_the_test = (int(count.replace(",", "")) for count in both)

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 
 import pacsvm
 from pacsvm import CertifiedClassifier, certify_predictions
-from pacsvm.certificates.requirements.clearance import threshold_beside
+from pacsvm.certificates.thresholds.clearance import threshold_beside
 
 
 def rounded_scores(seed, rows=1500):

@@ -17,9 +17,9 @@ from support import noisy_problem, patients
 from pacsvm import CertifiedSVC, certify, certify_predictions, load, read_dataset
 from pacsvm.certificates.claims.allocation import Level, for_mcmc
 from pacsvm.certificates.claims.inequalities import betting, clopper_pearson
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods import draw, tilt
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.partition import divide
 from pacsvm.data.dataset import Dataset
 from pacsvm.render.certificate.folder import write_folder
@@ -47,15 +47,15 @@ def test_a_draw_that_wins_makes_every_claim_at_its_own_level(command, tmp_path):
     X, y = noisy_problem()
     pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(tmp_path / "a.csv", index=False)
     dataset, request = read_dataset(tmp_path / "a.csv"), Request(kernel="linear", seed=0)
-    issued = issue(blank_prior(dataset, request), dataset, request)
-    found, recall = issued.certificate, issued.certificate.claims[1]
+    result = issue(blank_prior(dataset, request), dataset, request)
+    found, recall = result.certificate, result.certificate.claims[1]
     level = 0.03 * 0.05 * 2 / (2 + found.terms["price"]) ** 2
     assert "sampler" in found.covers
     assert found.bound == found.terms["draw_bound"] < found.holdout_bound
     assert found.bound == pytest.approx(upper(found.terms["errors"], found.bound_rows, level))
     misses = round((1 - recall.observed) * recall.rows)
     assert 1 - recall.bound == pytest.approx(upper(misses, recall.rows, level))
-    write_folder(issued, "a.csv", "a", tmp_path)
+    write_folder(result, "a.csv", "a", tmp_path)
     assert command("verify", tmp_path, tmp_path / "a.csv").status == 0
 
 

@@ -153,3 +153,15 @@ def _refuse(given: set[str], names: tuple[str, ...], reason: str) -> None:
     for name in names:
         if name in given:
             raise ValueError(f"{flag(name)} {reason}")
+
+
+class ModelRequest(Request):
+    given_source = "model"
+
+
+class EstimatorRequest(Request):
+    given_source = "estimator"
+
+
+class PredictionsRequest(Request):
+    given_source = "predictions"

@@ -80,7 +80,7 @@ def certify(
     Exit 0 if any requirements are shown, 3 if they are not, and 2 on bad input.
     """
     request = Request.checked(given(options))
-    from pacsvm.certificates.road import issue, source_of
+    from pacsvm.certificates.issuing.steps import issue, source_of
     from pacsvm.certificates.store.archive import record_text
     from pacsvm.core.progress import reporting
     from pacsvm.data.labelled import read_labelled
@@ -95,11 +95,11 @@ def certify(
     typer.echo(f"Read {data}: {dataset}.", err=as_json)
     _remark("Note", [*request.idle_options(), *dataset.idle_options])
     with reporting(verbose=True) as progress:
-        issued = issue(source_of(request), dataset, request, progress)
-    certificate = issued.certificate
+        result = issue(source_of(request), dataset, request, progress)
+    certificate = result.certificate
     _remark("Warning", certificate.warnings if as_json else other_warnings(certificate))
     if out is not None:
-        written = write_folder(issued, data, Path(data).name, out)
+        written = write_folder(result, data, Path(data).name, out)
         typer.echo(f"Wrote {', '.join(written)} to {out}", err=True)
     typer.echo(record_text(certificate) if as_json else f"\n{headline(certificate)}\n", nl=False)
     if certificate.passed is False:

@@ -100,8 +100,8 @@ def cells_of(features: Features | None, frame: Any, aside: Mapping[str, Any], co
     return Cells(numbers, names, width, texts, stated, times)
 
 
-def shown(name: str) -> str:
-    """In quotes, unless it stands in for a name that the column lacks."""
+def cited(name: str) -> str:
+    """A column's name for a message: in quotes, unless it stands in for a name that it lacks."""
     return name if name.endswith(INDEX) or re.fullmatch(r"number \d+", name) else quote(name)
 
 

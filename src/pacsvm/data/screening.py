@@ -8,7 +8,7 @@ import pandas as pd
 
 from pacsvm.core.arrays import Array, Integers, blocks, dense, is_sparse
 from pacsvm.core.wording import counted, listing
-from pacsvm.data.cells import Cells, shown
+from pacsvm.data.cells import Cells, cited
 from pacsvm.data.names import are_dates
 from pacsvm.data.numerals import are_quantities, is_missing, is_number
 
@@ -38,7 +38,7 @@ def class_warnings(
 def time_warnings(cells: Cells) -> Iterator[str]:
     if cells.times:
         yield (
-            f"Column {listing(map(shown, cells.times))} holds dates or times. Rows in time order "
+            f"Column {listing(map(cited, cells.times))} holds dates or times. Rows in time order "
             "are not independent, and the bound does not cover a future that drifts away from them."
         )
 
@@ -64,14 +64,14 @@ def text_warnings(cells: Cells) -> Iterator[str]:
             continue
         if len(column.categories) >= 10 and 2 * len(column.categories) > len(column.codes):
             yield (
-                f"Column {shown(column.name)} has {len(column.categories):,} different values in "
+                f"Column {cited(column.name)} has {len(column.categories):,} different values in "
                 f"{len(column.codes):,} rows, like an identifier. As a feature it is of no use."
             )
         elif any(map(is_number, categories)) or (
             are_quantities(categories) and not are_dates(categories)
         ):
             yield (
-                f"Column {shown(column.name)} is text, so its numbers are taken as categories. "
+                f"Column {cited(column.name)} is text, so its numbers are taken as categories. "
                 "Convert it to numbers, or to a category if that is meant."
             )
 
@@ -117,4 +117,4 @@ def _classify(columns: Array, codes: Integers, firsts: Integers) -> tuple[Array,
 
 
 def _columns(names: Sequence[str]) -> str:
-    return f"{'columns' if len(names) > 1 else 'column'} {listing(map(shown, names))}"
+    return f"{'columns' if len(names) > 1 else 'column'} {listing(map(cited, names))}"

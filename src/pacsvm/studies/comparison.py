@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.data.dataset import Dataset
 from pacsvm.models.transformers import take
@@ -35,13 +35,13 @@ def measure_methods(
         part = Dataset(take(data.X, used), data.y[used])
         for method in methods:
             request = Request(method=method, delta=delta, seed=split.seed, impute=True)
-            issued = issue(source, part, request)
-            classifier, found = issued.outcome.classifier, issued.certificate
+            result = issue(source, part, request)
+            classifier, found = result.evaluation.classifier, result.certificate
             assert classifier is not None
             randomised_error = None
             if found.randomised_bound is not None:
                 chances = chances_of_class_1(classifier.predictor, found, classifier.rows_of(X))
-                is_class_0 = y == issued.outcome.partition.labels[0]
+                is_class_0 = y == result.evaluation.partition.labels[0]
                 randomised_error = float(np.where(is_class_0, chances, 1 - chances).mean())
             yield Measurement(
                 dataset=name,

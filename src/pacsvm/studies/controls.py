@@ -40,7 +40,7 @@ def blank_prior(dataset: Dataset, request: Request) -> Fit:
     """f₀ is zero and the tilt is steep, so that all is left to the sampler."""
     setup = set_up(dataset, request)
     prepared = prepare(dataset.features, setup, silent)
-    rows = prepared.groundwork.training.rows
+    rows = prepared.prior_fit.training.rows
     blank = Svm(Kernel(setup.kernel, 1 / rows.shape[1]), rows, np.zeros(len(rows)), 0.0)
     return _fit_from(prepared, setup.kernel, Learnt(blank, error=0.02))
 
@@ -49,15 +49,15 @@ def leaky_prior(dataset: Dataset, request: Request) -> Fit:
     """f₀ has seen the bound part."""
     setup = set_up(dataset, request)
     prepared = prepare(dataset.features, setup, silent)
-    training, part = prepared.groundwork.training, prepared.groundwork.part
+    training, part = prepared.prior_fit.training, prepared.prior_fit.part
     rows, classes = np.vstack([part.rows, training.rows]), np.r_[part.truth, training.classes]
     everything = replace(training, rows=rows, classes=classes, weights=np.ones(len(rows)))
     return _fit_from(prepared, setup.kernel, learn(everything, setup.kernel, silent))
 
 
 def _fit_from(prepared: Prepared, kernel: str, learnt: Learnt) -> Fit:
-    groundwork = replace(prepared.groundwork, learnt=learnt)
-    return Fit(shared={kernel: replace(prepared, groundwork=groundwork)})
+    prior_fit = replace(prepared.prior_fit, learnt=learnt)
+    return Fit(shared={kernel: replace(prepared, prior_fit=prior_fit)})
 
 
 def paper_method_b(sample: Sample, law: Distribution) -> tuple[float, float, float]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pacsvm.certificates.claims.rates import ERROR, RATES
+from pacsvm.certificates.claims.metrics import ERROR, METRICS
+from pacsvm.certificates.issuing.steps import Result, issue
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import Issued, issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.core.seeds import stream
 from pacsvm.data.dataset import Dataset
@@ -54,7 +54,7 @@ def _trial(
     """No sample is ever redrawn, not even one with a single class. An estimate counts too."""
     sample, seed = law.sample(rng), int(rng.integers(2**32))
     dataset = Dataset(sample.rows, sample.classes, sample.groups)
-    every_rate = {rate.option: True for rate in RATES.values() if rate.option is not None}
+    every_rate = {rate.option: True for rate in METRICS.values() if rate.option is not None}
     usual = Request.checked({"kernel": law.kernel, "seed": seed, **every_rate})
     names = [name for name in methods if law.is_plain or method_named(name).is_general]
 
@@ -69,8 +69,8 @@ def _trial(
             request = usual.model_copy(update={"method": name, "delta": delta})
             checked += _checked(name, issue(fit, dataset, request), law)
         for name, (source, rows, request) in controls.items():
-            issued = issue(source, rows, request.model_copy(update={"delta": delta}))
-            checked.append(next(_checked(name, issued, law)))
+            result = issue(source, rows, request.model_copy(update={"delta": delta}))
+            checked.append(next(_checked(name, result, law)))
         if LEAKY in controls:
             checked.append((PAPER, theorem1_bound(error, kl, PAPER_DRAWS, delta), paper_risk))
             checked.append((HALVED, *halved_kl(sample, law, delta)))
@@ -89,11 +89,11 @@ def _controls(
     return controls
 
 
-def _checked(method: str, issued: Issued, law: Distribution) -> Iterator[Checked]:
+def _checked(method: str, result: Result, law: Distribution) -> Iterator[Checked]:
     """The error first. A lower bound is turned into an upper one on the opposite event."""
-    certificate, classifier = issued.certificate, issued.outcome.classifier
+    certificate, classifier = result.certificate, result.evaluation.classifier
     assert classifier is not None
-    seen = issued.outcome.partition.labels
+    seen = result.evaluation.partition.labels
     labels = np.concatenate([seen, np.setdiff1d(np.arange(law.chances.shape[1]), seen)])
     points = classifier.rows_of(law.points)
     truths = law.true_rates(labels[predictions(classifier.predictor, points)])
@@ -117,7 +117,7 @@ def _checked(method: str, issued: Issued, law: Distribution) -> Iterator[Checked
     yield f"{method}, each class", 1 - bound, 1 - truth
 
     claims = {claim.name: claim.bound for claim in certificate.claims}
-    for rate in (rate for rate in RATES.values() if rate.applies(issued.evidence)):
+    for rate in (rate for rate in METRICS.values() if rate.applies(result.evidence)):
         name = rate.name if rate.class_of is None else f"{rate.name}:{FOLLOWED_CLASS}"
         bound = claims.get(name, float(rate.lower_is_better)) or 0.0
         if not rate.lower_is_better:

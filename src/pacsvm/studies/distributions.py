@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.rates import RATES
+from pacsvm.certificates.claims.metrics import METRICS
 from pacsvm.core.arrays import Array, Floats, Integers
 from pacsvm.core.seeds import stream
 
@@ -86,7 +86,7 @@ class Distribution:
             may_abstain=True,
         )
         masses, found = weights[points, truth], {}
-        for rate in (rate for rate in RATES.values() if rate.applies(population)):
+        for rate in (rate for rate in METRICS.values() if rate.applies(population)):
             events = 1.0 * rate.event(population)
             if rate.less is not None:
                 events -= rate.less(population)

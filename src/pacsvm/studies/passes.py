@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.certificates.api.arguments import PredictionsRequest
 from pacsvm.certificates.claims.inequalities import clopper_pearson
-from pacsvm.certificates.claims.rates import rate_of
+from pacsvm.certificates.claims.metrics import metric_of
 from pacsvm.certificates.claims.results import Claim
-from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import Issued, issue
+from pacsvm.certificates.issuing.steps import Result, issue
+from pacsvm.certificates.request import PredictionsRequest, Request
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.core.arrays import Integers
@@ -79,9 +78,9 @@ def _answers(
             if kind.is_fitted:  # whose true rates are not known beforehand
                 continue
             options["require"] = {question.just_false: _just_false(question.just_false, law)}
-        issued = _issue(kind, sample, fit, options)
-        claims = issued.certificate.claims
-        truths = _truths(law, _answers_at(law, issued), options.get("prevalence"))
+        result = _issue(kind, sample, fit, options)
+        claims = result.certificate.claims
+        truths = _truths(law, _answers_at(law, result), options.get("prevalence"))
         if required := [claim for claim in claims if claim.limit is not None]:
             pairs = [_upwards(claim, claim.limit, truths) for claim in required]
             limit, truth = min(pairs, key=lambda pair: pair[0] - pair[1])
@@ -92,7 +91,7 @@ def _answers(
             yield f"{title}, {name}", *_upwards(claim, claim.bound, truths)
 
 
-def _issue(kind: Scored, sample: Sample, fit: Fit, options: Mapping[str, Any]) -> Issued:
+def _issue(kind: Scored, sample: Sample, fit: Fit, options: Mapping[str, Any]) -> Result:
     scores, abstain = sample.rows[:, SCORE], options.get("abstain")
     if kind.is_fitted:
         dataset = dataset_of(sample.rows[:, :SITE], sample.classes, None, is_opaque=False)
@@ -108,13 +107,13 @@ def _issue(kind: Scored, sample: Sample, fit: Fit, options: Mapping[str, Any]) -
     return issue(Predictions(), dataset, PredictionsRequest.checked(options))
 
 
-def _answers_at(law: Distribution, issued: Issued) -> Integers:
+def _answers_at(law: Distribution, result: Result) -> Integers:
     """As a user would apply the record."""
-    if issued.outcome.classifier is not None:
-        return issued.outcome.classifier.predict(law.points[:, :SITE]).astype(np.int64)
-    scores, threshold = law.points[:, SCORE], issued.certificate.threshold
+    if result.evaluation.classifier is not None:
+        return result.evaluation.classifier.predict(law.points[:, :SITE]).astype(np.int64)
+    scores, threshold = law.points[:, SCORE], result.certificate.threshold
     assert threshold is not None
-    if issued.outcome.request.abstain is None:
+    if result.evaluation.request.abstain is None:
         return 1 * (scores >= threshold)
     return np.where(abs(scores) >= threshold, 1 * (scores >= 0), ABSTAINED)
 
@@ -137,13 +136,13 @@ def _truths(
 def _just_false(name: str, law: Distribution) -> float:
     truths = _truths(law, 1 * (law.points[:, SCORE] >= 0))
     rates = [rate for (claim, _), rate in truths.items() if claim == name]
-    return max(rates) - HAIR if rate_of(name).lower_is_better else min(rates) + HAIR
+    return max(rates) - HAIR if metric_of(name).lower_is_better else min(rates) + HAIR
 
 
 def _upwards(claim: Claim, stated: float | None, truths: Truths) -> tuple[float, float]:
     truth = truths[claim.name, claim.subgroup]
     assert stated is not None
-    return (stated, truth) if rate_of(claim.name).lower_is_better else (1 - stated, 1 - truth)
+    return (stated, truth) if metric_of(claim.name).lower_is_better else (1 - stated, 1 - truth)
 
 
 def _best_threshold(law: Distribution, sample: Sample, delta: float) -> tuple[float, float]:

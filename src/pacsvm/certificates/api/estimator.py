@@ -8,12 +8,12 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pacsvm.certificates.api.arguments import RandomState
-from pacsvm.certificates.api.handover import handed_over
+from pacsvm.certificates.api.handover import for_python
 from pacsvm.certificates.api.scoring import MayAbstain
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.certificates.sources.partition import weight_key
 from pacsvm.core.arrays import Array, Floats
@@ -98,12 +98,12 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
         dataset = dataset_of(X, y, groups, is_opaque=is_custom, by=by)
         source = Fit(transformer=self.preprocessor if is_custom else None)
         with reporting(self.verbose) as progress:
-            issued = issue(source, dataset, request, progress)
+            result = issue(source, dataset, request, progress)
 
-        certificate = handed_over(issued)
+        certificate = for_python(result)
         validate_data(self, X, skip_check_array=True)  # last, so that a failed fit changes nothing
-        assert issued.outcome.classifier is not None
-        self._transformer, self._classifier = issued.outcome.fitted, issued.outcome.classifier
+        assert result.evaluation.classifier is not None
+        self._transformer, self._classifier = result.evaluation.fitted, result.evaluation.classifier
         self.classes_, self.certificate_ = dataset.classes, certificate
         return self
 

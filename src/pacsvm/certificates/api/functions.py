@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.certificates.api.arguments import ModelRequest, PredictionsRequest, RandomState
-from pacsvm.certificates.api.handover import handed_over
+from pacsvm.certificates.api.arguments import RandomState
+from pacsvm.certificates.api.handover import for_python
 from pacsvm.certificates.guards.inspection import check_classifier
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.road import issue
+from pacsvm.certificates.request import ModelRequest, PredictionsRequest
 from pacsvm.certificates.sources.model import FittedModel
 from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.core.frames import column_names
@@ -82,7 +83,7 @@ def certify(
     )
     if (read := getattr(model, "feature_names_in_", None)) is not None:
         dataset = replace(dataset, unread=frozenset(column_names(X) or ()) - frozenset(read))
-    return handed_over(issue(FittedModel(model), dataset, request))
+    return for_python(issue(FittedModel(model), dataset, request))
 
 
 def certify_predictions(
@@ -148,4 +149,4 @@ def certify_predictions(
     )
     if isinstance(threshold, np.floating):  # which NumPy does not round to the scores' type
         dataset = replace(dataset, score_type=np.result_type(dataset.score_type, threshold).type)
-    return handed_over(issue(Predictions(), dataset, request))
+    return for_python(issue(Predictions(), dataset, request))

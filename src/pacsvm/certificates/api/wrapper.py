@@ -12,10 +12,11 @@ from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from pacsvm.certificates.api.arguments import EstimatorRequest, RandomState
-from pacsvm.certificates.api.handover import handed_over
+from pacsvm.certificates.api.arguments import RandomState
+from pacsvm.certificates.api.handover import for_python
 from pacsvm.certificates.api.scoring import MayAbstain
-from pacsvm.certificates.road import issue
+from pacsvm.certificates.issuing.steps import issue
+from pacsvm.certificates.request import EstimatorRequest
 from pacsvm.certificates.sources.estimator import UsersEstimator
 from pacsvm.core.arrays import Array, Floats
 from pacsvm.core.frames import in_order
@@ -109,9 +110,9 @@ class CertifiedClassifier(MetaEstimatorMixin, MayAbstain, BaseEstimator):  # typ
             }
         )
         dataset = dataset_of(X, y, groups, is_opaque=True, by=by)
-        issued = issue(UsersEstimator(self.estimator, share), dataset, request)
-        self.certificate_ = handed_over(issued)
-        self._wrapped = replace(issued.outcome.fitted, threshold=issued.threshold)
+        result = issue(UsersEstimator(self.estimator, share), dataset, request)
+        self.certificate_ = for_python(result)
+        self._wrapped = replace(result.evaluation.fitted, threshold=result.threshold)
         self.estimator_, self.classes_ = self._wrapped.estimator, dataset.classes
         return self
 

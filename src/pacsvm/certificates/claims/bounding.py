@@ -13,13 +13,13 @@ from pacsvm.certificates.claims.allocation import (
 )
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import betting, betting_shows, clopper_pearson
+from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL, Metric, class_in, metric_of
 from pacsvm.certificates.claims.prevalence import error_from, precisions_from
-from pacsvm.certificates.claims.rates import ERROR, PRECISION, RECALL, Rate, class_in, rate_of
 from pacsvm.certificates.claims.results import Claim, ClassRates
 from pacsvm.core.arrays import Floats, Integers, Mask
 
 
-def claims_of(rates: Sequence[Rate], evidence: Evidence, level: Level | None) -> list[Claim]:
+def claims_of(rates: Sequence[Metric], evidence: Evidence, level: Level | None) -> list[Claim]:
     """On all the rows, and then in each subgroup.
 
     Each holds by itself at the level. Without one they are only observed.
@@ -42,7 +42,7 @@ def error_bound(evidence: Evidence, level: Level) -> float:
 
 def shows(name: str, limit: float, evidence: Evidence, level: Level) -> bool:
     """Whether this claim's bound, on all of these rows, meets the limit."""
-    rate = rate_of(name)
+    rate = metric_of(name)
     if evidence.groups is None or rate.less is not None:
         claims = claims_of([rate], replace(evidence, subgroups=None), level)
         claim = next(claim for claim in claims if claim.name == name)
@@ -80,7 +80,7 @@ def class_rates(evidence: Evidence, tested: Evidence, level: Level | None) -> li
     ]
 
 
-def opposite_bound(rate: Rate, name: str, evidence: Evidence, level: Level) -> float:
+def opposite_bound(rate: Metric, name: str, evidence: Evidence, level: Level) -> float:
     """How good the rate can be at best, on all of these rows."""
     if evidence.prevalence is not None and rate is not RECALL:
         each = _for_each_share(evidence, level)
@@ -102,7 +102,7 @@ def opposite_bound(rate: Rate, name: str, evidence: Evidence, level: Level) -> f
 
 def bound_on_endless_rows(claim: Claim, evidence: Evidence) -> float | None:
     """What the claim's bound would come to, if the observed rates are the true ones."""
-    if evidence.prevalence is None or rate_of(claim.name) is not PRECISION:
+    if evidence.prevalence is None or metric_of(claim.name) is not PRECISION:
         return claim.observed
     recalls = _by_class(evidence, _counted(RECALL, evidence, None), "observed")
     return float(precisions_from(evidence.prevalence, recalls)[class_in(claim.name, evidence)])
@@ -119,11 +119,11 @@ def majority_error(truth: Integers, groups: Integers | None) -> float:
     return float(totals[:-1].sum() / totals.sum())
 
 
-def _opposite(rate: Rate) -> Rate:
+def _opposite(rate: Metric) -> Metric:
     return replace(rate, lower_is_better=not rate.lower_is_better)
 
 
-def _counted(rate: Rate, evidence: Evidence, level: Level | None) -> list[Claim]:
+def _counted(rate: Metric, evidence: Evidence, level: Level | None) -> list[Claim]:
     claims, events = [], rate.event(evidence)
     less = None if rate.less is None else rate.less(evidence)
     for name, rows in rate.cases(evidence):
@@ -149,7 +149,7 @@ def _for_each_share(evidence: Evidence, level: Level | None) -> Level | None:
     return None if level is None else bonferroni(level, len(evidence.prevalence))
 
 
-def _in_the_population(rate: Rate, evidence: Evidence, each: Level | None) -> list[Claim]:
+def _in_the_population(rate: Metric, evidence: Evidence, each: Level | None) -> list[Claim]:
     """From the classes' recalls, each bounded at that level."""
     shares, counted = evidence.prevalence, _counted(rate, evidence, None)
     assert shares is not None

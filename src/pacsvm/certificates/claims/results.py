@@ -57,7 +57,7 @@ class RowsFile(_AsMapping):
 
     hash: str
     classes: Natural | None  # that the classifier had before the rows were read
-    # With a threshold, the fields of its dial:
+    # With a threshold, the fields of its rule:
     above: int | None = None
     below: int | None = None
     usual: float | None = None
@@ -65,7 +65,7 @@ class RowsFile(_AsMapping):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Walk(_AsMapping):
+class FixedSequence(_AsMapping):
     """The thresholds that were open to a requirement. For the class below one, they are negated."""
 
     claim: str

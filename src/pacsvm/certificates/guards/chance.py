@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.rates import class_in, rate_of
+from pacsvm.certificates.claims.metrics import class_in, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.core.wording import quote
 
@@ -15,7 +15,7 @@ BEYOND_CHANCE = 3.09  # standard errors, which chance exceeds once in a thousand
 
 def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[str]:
     """Any recall is met by answering that class often enough, whatever the scores know."""
-    names = [c.name for c in claims if c.met and c.subgroup is None and rate_of(c.name).class_of]
+    names = [c.name for c in claims if c.met and c.subgroup is None and metric_of(c.name).class_of]
     answered = evidence[np.flatnonzero(evidence.is_answered)] if names else evidence
     for place in dict.fromkeys(class_in(name, evidence) for name in names):
         is_own, is_flagged = answered.truth == place, answered.answers == place

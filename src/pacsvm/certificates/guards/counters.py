@@ -8,7 +8,7 @@ from scipy.special import chdtrc
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.table import Table
 from pacsvm.core.arrays import Integers
-from pacsvm.data.cells import shown
+from pacsvm.data.cells import cited
 
 SIGMAS, STRETCHES = 4.5, 4
 
@@ -22,10 +22,10 @@ def check_counters(table: Table, unread: frozenset[str]) -> Findings:
             continue
         drop = "leave it out" + (f" (--drop {shlex.quote(name)})" if place in cells.names else "")
         if _is_sorted(table.classes[order], None if table.groups is None else table.groups[order]):
-            doubt = f"column {shown(name)} numbers the rows, and gives away their labels; {drop}."
+            doubt = f"column {cited(name)} numbers the rows, and gives away their labels; {drop}."
             findings += Findings(doubts=(doubt,))
         else:
-            warning = f"Column {shown(name)} seems to number the rows. If so, {drop}."
+            warning = f"Column {cited(name)} seems to number the rows. If so, {drop}."
             findings += Findings(warnings=(warning,))
     return findings
 

@@ -9,7 +9,7 @@ from pacsvm.certificates.guards.keys import Key, keys_of
 from pacsvm.certificates.guards.table import Table
 from pacsvm.certificates.guards.ties import Spread, spread_of, ties_of
 from pacsvm.core.wording import quote
-from pacsvm.data.cells import INDEX, TextColumn, shown
+from pacsvm.data.cells import INDEX, TextColumn, cited
 from pacsvm.data.limits import FEWEST_GROUPS
 from pacsvm.data.names import names_a_key, names_a_unit, names_an_individual
 
@@ -133,7 +133,7 @@ def _by_its_name(key: Key, spread: Spread, table: Table) -> _Suspect | None:
 
 
 def _subject(key: Key, spread: Spread, table: Table) -> str:
-    name = shown(key.name) if key.name.endswith(INDEX) else f"column {shown(key.name)}"
+    name = cited(key.name) if key.name.endswith(INDEX) else f"column {cited(key.name)}"
     units = f"{len(table):,} rows" if table.groups is None else f"{table.groups.max() + 1:,} groups"
     if key.stem is None:
         return f"{name} has {len(spread.sizes):,} values in {units}"
@@ -147,7 +147,7 @@ def _remedy(suspect: _Suspect, table: Table) -> str:
         remedy = "Put the stem in a column of its own, and name that with --group (groups=)"
     elif key.is_prose:
         remedy = "Put a copy of it in another column, and name that with --group (groups=)"
-    elif key.name.endswith(INDEX) or shown(key.name) == key.name:
+    elif key.name.endswith(INDEX) or cited(key.name) == key.name:
         remedy = "Pass it as groups=, and not as a feature"
     else:
         remedy = f"Name it with --group {shlex.quote(key.name)} (groups=)"
@@ -161,7 +161,7 @@ def _remedy(suspect: _Suspect, table: Table) -> str:
 
 
 def _as_a_category(key: Key) -> Findings:
-    name = shown(key.name)
+    name = cited(key.name)
     return Findings(
         (f"Rows that share a value of the category {name} are independent.",),
         warnings=(

@@ -26,7 +26,7 @@ _SHAPE = {"linear": (), "rbf": ("gamma",)}
 
 
 @dataclass(frozen=True, eq=False)
-class Anatomy:
+class ModelParts:
     final: Any
     steps: tuple[Any, ...] = ()
     searches: tuple[Any, ...] = ()
@@ -97,18 +97,18 @@ def check_classifier(model: Any) -> None:
         raise ValueError("the model predicts several labels for each row; certify one at a time")
 
 
-def dissect(model: Any) -> Anatomy:
+def model_parts(model: Any) -> ModelParts:
     """Look through pipelines and searches, nested in any order."""
     if isinstance(model, FrozenEstimator):
-        return dissect(model.estimator)
+        return model_parts(model.estimator)
     if isinstance(model, Pipeline):
-        inner = dissect(model[-1])
+        inner = model_parts(model[-1])
         steps = (*_steps(model.steps[:-1]), *inner.steps)
-        return Anatomy(inner.final, steps, inner.searches)
+        return ModelParts(inner.final, steps, inner.searches)
     if hasattr(model, "best_estimator_") and hasattr(model, "cv_results_"):
-        inner = dissect(model.best_estimator_)
-        return Anatomy(inner.final, inner.steps, (model, *inner.searches))
-    return Anatomy(model)
+        inner = model_parts(model.best_estimator_)
+        return ModelParts(inner.final, inner.steps, (model, *inner.searches))
+    return ModelParts(model)
 
 
 def _steps(named: list[tuple[str, Any]]) -> list[Any]:

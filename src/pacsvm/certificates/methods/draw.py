@@ -9,7 +9,7 @@ from pacsvm.certificates.claims.allocation import Level, at_price
 from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.methods import tilt
 from pacsvm.certificates.methods.annealing import Chains, anneal
-from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, PriorFit
 from pacsvm.core.progress import Progress
 from pacsvm.models.perturbations import Perturbed
 
@@ -18,14 +18,14 @@ _DEAREST = 700  # ln r; from well below this, the level is 0 and the bound 1
 
 
 def choose(
-    groundwork: Groundwork, level: Level, rng: np.random.Generator, progress: Progress
+    prior_fit: PriorFit, level: Level, rng: np.random.Generator, progress: Progress
 ) -> Choice:
-    part, contest, feature_map = groundwork.part, groundwork.contest, groundwork.feature_map
+    part, contest, feature_map = prior_fit.part, prior_fit.contest, prior_fit.feature_map
     steering, sides = tilt.steering_rows(part), contest.sides(part.truth)
     open_rows = steering[sides[steering] != 0]  # every h errs on the others
     lost = len(steering) - len(open_rows)
     # A nat of divergence costs about two in the price, so half of Catoni's temperature is best.
-    temperature = tilt.temperature(groundwork.learnt.error, len(steering), level.delta) / 2
+    temperature = tilt.temperature(prior_fit.learnt.error, len(steering), level.delta) / 2
 
     chain_stream, draw_stream = rng.spawn(2)
     chains = anneal(
@@ -37,7 +37,7 @@ def choose(
     )
     run, log_weight = draw_run(chains, draw_stream)
     nudge = feature_map.along(chains.positions[run])
-    predictor = Perturbed(groundwork.learnt.f0, float(tilt.SCALES[run]), feature_map.view, nudge)
+    predictor = Perturbed(prior_fit.learnt.f0, float(tilt.SCALES[run]), feature_map.view, nudge)
 
     predicted = contest.winners(predictor.lead(contest, part.rows))
     if np.sum(predicted[open_rows] != part.truth[open_rows]) != chains.errors[run, -1]:

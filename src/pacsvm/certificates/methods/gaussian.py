@@ -10,21 +10,21 @@ from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.guarantees import VoteBound
 from pacsvm.certificates.claims.inequalities import catoni
 from pacsvm.certificates.methods import tilt
-from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, PriorFit
 from pacsvm.core.arrays import Floats
 from pacsvm.core.progress import Progress
 from pacsvm.models.perturbations import Vote
 
 
 def choose(
-    groundwork: Groundwork, level: Level, rng: np.random.Generator, progress: Progress
+    prior_fit: PriorFit, level: Level, rng: np.random.Generator, progress: Progress
 ) -> Choice:
     """The theorem holds for every posterior at once, so it may be fitted on some of the rows."""
-    part, rows = groundwork.part, tilt.steering_rows(groundwork.part)
-    temperature = tilt.temperature(groundwork.learnt.error, len(part.truth), level.delta)
+    part, rows = prior_fit.part, tilt.steering_rows(prior_fit.part)
+    temperature = tilt.temperature(prior_fit.learnt.error, len(part.truth), level.delta)
     pull = temperature * len(part.truth) / len(rows)
-    margins = (part.signs * groundwork.contest.lead)[rows]
-    directions = groundwork.feature_map.apply(part.rows[rows]) * part.signs[rows, None]
+    margins = (part.signs * prior_fit.contest.lead)[rows]
+    directions = prior_fit.feature_map.apply(part.rows[rows]) * part.signs[rows, None]
     lengths = np.linalg.norm(directions, axis=1)
 
     def free_energy(mean: Floats, scale: float) -> tuple[float, Floats]:
@@ -37,7 +37,7 @@ def choose(
         progress("Fitting the posterior", done / len(tilt.SCALES))
         fits.append(minimize(free_energy, start, (scale,), "L-BFGS-B", jac=True, tol=1e-7))
     means, shares = np.array([fit.x for fit in fits]), softmax([-fit.fun for fit in fits])
-    vote = Vote(groundwork.learnt.f0, groundwork.feature_map, tilt.SCALES, means, shares)
+    vote = Vote(prior_fit.learnt.f0, prior_fit.feature_map, tilt.SCALES, means, shares)
     return Choice(vote, (vote.decision(part.rows) > 0).astype(int), {"temperature": temperature})
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.guarantees import AtLevel
-from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, PriorFit
 from pacsvm.core.progress import Progress
 from pacsvm.models.ensemble import Ensemble
 from pacsvm.models.svm import Svm
@@ -13,9 +13,9 @@ F0 = "the classifier trained on the prior part"
 
 
 def choose(
-    groundwork: Groundwork, level: Level, rng: np.random.Generator, progress: Progress
+    prior_fit: PriorFit, level: Level, rng: np.random.Generator, progress: Progress
 ) -> Choice:
-    return Choice(groundwork.learnt.f0, groundwork.f0_answers)
+    return Choice(prior_fit.learnt.f0, prior_fit.f0_answers)
 
 
 def justify(choice: Choice, part: BoundPart, level: Level) -> AtLevel:

@@ -9,7 +9,7 @@ from scipy import sparse
 from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.guarantees import VoteBound
 from pacsvm.certificates.claims.inequalities import seeger
-from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, PriorFit
 from pacsvm.core.arrays import Floats, is_sparse
 from pacsvm.core.progress import Progress
 from pacsvm.models.margins import best_mu, gibbs_error, normalised_margins
@@ -35,19 +35,19 @@ def margin_bound(margins: Floats, level: Level) -> VoteBound:
 
 
 def choose(
-    groundwork: Groundwork, level: Level, rng: np.random.Generator, progress: Progress
+    prior_fit: PriorFit, level: Level, rng: np.random.Generator, progress: Progress
 ) -> Choice:
     """The theorem holds for all posteriors at once, so C may be chosen to minimise the bound."""
-    part, training = groundwork.part, groundwork.training
-    assert isinstance(groundwork.learnt.f0, Svm)
+    part, training = prior_fit.part, prior_fit.training
+    assert isinstance(prior_fit.learnt.f0, Svm)
     stack = partial(sparse.vstack, format="csr") if is_sparse(part.rows) else np.vstack
     classes = np.concatenate([training.classes, part.truth])
     rows, weights = stack([training.rows, part.rows]), part.class_weights[classes]
     training = replace(training, rows=rows, classes=classes, weights=weights)[:REFITTED_ROWS]
-    costs, found = sorted({*SMALL_COSTS, groundwork.learnt.cost}), {}
+    costs, found = sorted({*SMALL_COSTS, prior_fit.learnt.cost}), {}
     for done, cost in enumerate(costs):
         progress("Refitting the SVM", done / len(costs))
-        svm = train_svm(training, groundwork.learnt.f0.kernel, cost)
+        svm = train_svm(training, prior_fit.learnt.f0.kernel, cost)
         found[svm] = margin_bound(normalised_margins(svm, part.rows, part.signs), level).randomised
     best = min(found, key=found.__getitem__)
     return Choice(best, (best.decision(part.rows) > 0).astype(int))

@@ -8,7 +8,7 @@ from pacsvm.certificates.claims.allocation import Level, for_mcmc
 from pacsvm.certificates.claims.bounding import error_bound
 from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.methods import draw, holdout
-from pacsvm.certificates.methods.method import BoundPart, Choice, Groundwork, Method
+from pacsvm.certificates.methods.method import BoundPart, Choice, Method, PriorFit
 from pacsvm.core.progress import Progress
 from pacsvm.models.ensemble import Ensemble
 from pacsvm.models.perturbations import Perturbed
@@ -22,16 +22,16 @@ class _BetterOfTwo:
     sampler: Method
 
     def choose(
-        self, groundwork: Groundwork, level: Level, rng: np.random.Generator, progress: Progress
+        self, prior_fit: PriorFit, level: Level, rng: np.random.Generator, progress: Progress
     ) -> Choice:
-        part = groundwork.part
-        drawn = self.sampler.choose(groundwork, for_mcmc(level)["draw"], rng, progress)
+        part = prior_fit.part
+        drawn = self.sampler.choose(prior_fit, for_mcmc(level)["draw"], rng, progress)
         terms = self._of_the_draw(drawn, part, level).terms
         if terms["draw_bound"] < error_bound(
-            part.evidence(groundwork.f0_answers), for_mcmc(level)["trained"]
+            part.evidence(prior_fit.f0_answers), for_mcmc(level)["trained"]
         ):
             return drawn
-        return Choice(groundwork.learnt.f0, groundwork.f0_answers, terms, drawn.trace)
+        return Choice(prior_fit.learnt.f0, prior_fit.f0_answers, terms, drawn.trace)
 
     def justify(self, choice: Choice, part: BoundPart, level: Level) -> AtLevel:
         if isinstance(choice.predictor, Perturbed):
@@ -45,12 +45,12 @@ class _BetterOfTwo:
         )
 
     def _of_the_draw(self, drawn: Choice, part: BoundPart, level: Level) -> AtLevel:
-        basis = self.sampler.justify(drawn, part, for_mcmc(level)["draw"])
-        assert isinstance(basis, AtLevel)
+        guarantee = self.sampler.justify(drawn, part, for_mcmc(level)["draw"])
+        assert isinstance(guarantee, AtLevel)
         evidence = part.evidence(drawn.answers)
-        own = {"draw_errors": evidence.errors, "draw_bound": error_bound(evidence, basis.level)}
-        theorem = f"{basis.theorem}, at 3% of δ"
-        return replace(basis, theorem=theorem, terms={**basis.terms, **own})
+        own = {"draw_errors": evidence.errors, "draw_bound": error_bound(evidence, guarantee.level)}
+        theorem = f"{guarantee.theorem}, at 3% of δ"
+        return replace(guarantee, theorem=theorem, terms={**guarantee.terms, **own})
 
 
 def beside_f0(sampler: Method) -> Method:

@@ -39,7 +39,7 @@ class BoundPart:
 
 
 @dataclass(frozen=True, eq=False)
-class Groundwork:
+class PriorFit:
     training: Training  # the prior part
     learnt: Learnt
     part: BoundPart
@@ -81,7 +81,7 @@ class Choice:
 class Method:
     """``choose`` may be slow and random. ``justify`` is neither, and `verify` repeats it."""
 
-    choose: Callable[[Groundwork, Level, np.random.Generator, Progress], Choice]
+    choose: Callable[[PriorFit, Level, np.random.Generator, Progress], Choice]
     justify: Callable[[Choice, BoundPart, Level], AtLevel | VoteBound]
     returns: type[Any] | tuple[type[Any], ...]  # the kind of predictor
     meanings: Mapping[str, str] = field(default_factory=dict)  # of its terms

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal
 
-from pacsvm.certificates.claims.results import Claim, ClassRates, RowsFile, Walk
+from pacsvm.certificates.claims.results import Claim, ClassRates, FixedSequence, RowsFile
 from pacsvm.certificates.record.notebook import notebook_html
 from pacsvm.certificates.record.sentences import claim_sentence, shortcomings, verdict_lines
 from pacsvm.core.options import Delta, Natural, Probability
@@ -90,11 +90,13 @@ class Certificate:
     threshold: float | None = None
     passed: bool | None = None
     claims: tuple[Claim, ...] = ()
-    walk: Walk | None = None
+    walk: FixedSequence | None = None
     prior_share: Probability | None = None
     rows_file: RowsFile | None = field(default=None, compare=False)
     seal: str | None = field(default=None, compare=False)
-    _exhibit: ClassVar[Any] = None  # one that was issued in Python carries it, for write_results
+    _report_data: ClassVar[Any] = (
+        None  # one that was result in Python carries it, for write_results
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "terms", Terms(self.terms))
@@ -103,7 +105,7 @@ class Certificate:
         object.__setattr__(self, "per_class", tuple(ClassRates(**r) for r in self.per_class))
         object.__setattr__(self, "claims", tuple(Claim(**claim) for claim in self.claims))
         if self.walk is not None:
-            object.__setattr__(self, "walk", Walk(**self.walk))
+            object.__setattr__(self, "walk", FixedSequence(**self.walk))
         if self.rows_file is not None:
             object.__setattr__(self, "rows_file", RowsFile(**self.rows_file))
         if not self.format:

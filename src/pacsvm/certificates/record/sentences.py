@@ -3,7 +3,7 @@
 from decimal import Context, Decimal
 from typing import TYPE_CHECKING
 
-from pacsvm.certificates.claims.rates import RECALL, rate_of
+from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls, quote, quoted
@@ -21,18 +21,18 @@ def confidence(certificate: "Certificate") -> Decimal:
 
 
 def side(claim: Claim) -> str:
-    return "at most" if rate_of(claim.name).lower_is_better else "at least"
+    return "at most" if metric_of(claim.name).lower_is_better else "at least"
 
 
 def safe_bound(claim: Claim) -> str:
     assert claim.bound is not None
-    rounded = round_up if rate_of(claim.name).lower_is_better else round_down
+    rounded = round_up if metric_of(claim.name).lower_is_better else round_down
     return rounded(claim.bound, 4)
 
 
 def condition(claim_name: str, may_abstain: bool) -> str:
     """The words that follow a recall. Without them, a referred case would seem to be found."""
-    return " of those answered" if may_abstain and rate_of(claim_name) is RECALL else ""
+    return " of those answered" if may_abstain and metric_of(claim_name) is RECALL else ""
 
 
 def claim_label(claim: Claim, may_abstain: bool) -> str:

@@ -8,16 +8,16 @@ import numpy as np
 from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel
-from pacsvm.certificates.claims.results import Walk
+from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.demands import demands_of
-from pacsvm.certificates.requirements.starts import Pilot, needs_a_pilot, plan_walk
-from pacsvm.certificates.requirements.tuning import Tuning
-from pacsvm.certificates.sources.fit_threshold import fit_tuning
-from pacsvm.certificates.sources.outline import bound_evidence, outline, smallest_part
+from pacsvm.certificates.requirements import requirements_of
+from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, smallest_part
+from pacsvm.certificates.sources.fit_threshold import fit_goal
 from pacsvm.certificates.sources.partition import Partition, check_size, divide
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
+from pacsvm.certificates.thresholds.goal import ThresholdGoal
+from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.arrays import Integers
 from pacsvm.core.progress import Progress
 from pacsvm.core.seeds import seed_from, stream
@@ -44,7 +44,7 @@ class UsersEstimator:
     estimator: Any
     prior_share: float
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         seed = seed_from(request.seed, bool(request.require))
         request = request.model_copy(update={"seed": seed})
         check_size(dataset)
@@ -56,37 +56,37 @@ class UsersEstimator:
                 f"the prior part holds {held if len(found) else 'no class'} in its {len(prior):,} "
                 "rows; label more rows of the others, or raise prior_share"
             )
-        empty = outline(dataset, request, partition.plain_labels)
-        demands_of(request, empty)  # so that a mistyped one is refused before the work
+        empty = empty_evidence(dataset, request, partition.plain_labels)
+        requirements_of(request, empty)  # so that a mistyped one is refused before the work
 
         wrapped = self._fitted(dataset, partition, prior, seed)
-        tuning = _tuning(request, empty, partition, wrapped.estimator)
+        goal = _goal(request, empty, partition, wrapped.estimator)
         X = take(dataset.X, bound)
         evidence = bound_evidence(dataset, request, partition, wrapped.answers(X))
         evidence, walk = replace(evidence, known_classes=partition.known_classes), None
-        if tuning is not None:
-            evidence = replace(evidence, scores=wrapped.scores(X, tuning.dial.above))
-            walk = self._walk(dataset, request, partition, tuning, seed)
+        if goal is not None:
+            evidence = replace(evidence, scores=wrapped.scores(X, goal.rule.above))
+            walk = self._walk(dataset, request, partition, goal, seed)
 
         findings = Findings(ASSUMPTIONS)
         if is_fitted(self.estimator):
             findings += Findings(warnings=(_WAS_FITTED,))
         if depends_on_the_batch(wrapped.estimator, X, partition.labels[evidence.answers]):
             findings += Findings(doubts=(DEPENDS_ON_THE_BATCH,))
-        return Outcome(
+        return Evaluation(
             request=request,
             partition=partition,
             method="holdout",
             evidence=evidence,
-            basis=AtLevel(
+            guarantee=AtLevel(
                 covers=f"the {type(self.estimator).__name__} trained on the prior part",
                 theorem="hold-out bound",
                 level=Level.whole(request.delta),
             ),
             findings=findings,
-            dial=None if tuning is None else tuning.dial,
+            rule=None if goal is None else goal.rule,
             walk=walk,
-            holdout_answers=evidence.answers if tuning is None else None,
+            holdout_answers=evidence.answers if goal is None else None,
             fitted=wrapped,
             made_of=(" ".join(repr(self.estimator).split()),),
         )
@@ -98,12 +98,17 @@ class UsersEstimator:
         return Wrapped(fresh, partition.labels)
 
     def _walk(
-        self, dataset: Dataset, request: Request, partition: Partition, tuning: Tuning, seed: int
-    ) -> Walk | None:
-        if tuning.claim is None:
+        self,
+        dataset: Dataset,
+        request: Request,
+        partition: Partition,
+        goal: ThresholdGoal,
+        seed: int,
+    ) -> FixedSequence | None:
+        if goal.claim is None:
             return None
         pilot, prior = None, partition.prior_part
-        if needs_a_pilot(tuning.claim, dataset.groups is not None):
+        if needs_a_pilot(goal.claim, dataset.groups is not None):
             units = np.arange(len(prior)) if partition.groups is None else partition.groups[prior]
             is_held = units % PILOT_ONE_IN == 0
             learnt_from = prior[~is_held]
@@ -112,28 +117,28 @@ class UsersEstimator:
             stand_in, rows = self._fitted(dataset, partition, learnt_from, seed), prior[is_held]
             X = take(dataset.X, rows)
             evidence = replace(
-                outline(dataset, request, partition.plain_labels),
+                empty_evidence(dataset, request, partition.plain_labels),
                 truth=partition.truth[rows],
                 answers=stand_in.answers(X),
                 groups=partition.groups_of(rows),
-                scores=stand_in.scores(X, tuning.dial.above),
+                scores=stand_in.scores(X, goal.rule.above),
             )
             pilot = Pilot(evidence, smallest_part(dataset, partition))
-        return plan_walk(tuning.claim, tuning.limit, tuning.dial, pilot, request.delta)
+        return plan_sequence(goal.claim, goal.limit, goal.rule, pilot, request.delta)
 
 
-def _tuning(
+def _goal(
     request: Request, empty: Evidence, partition: Partition, estimator: Any
-) -> Tuning | None:
+) -> ThresholdGoal | None:
     """Without scores, a requirement is tested on the answers as they are."""
-    tuning, usual = fit_tuning(request, empty, partition.known_classes), usual_threshold(estimator)
+    goal, usual = fit_goal(request, empty, partition.known_classes), usual_threshold(estimator)
     if usual is None and request.abstain is not None:
         raise ValueError("abstain needs an estimator with predict_proba or decision_function")
     shapes = [getattr(part, "decision_function_shape", None) for part in parts_of(estimator)]
     is_pairwise = "ovo" in shapes and not hasattr(estimator, "predict_proba")
     if request.abstain is not None and is_pairwise and partition.known_classes > 2:
         raise ValueError('abstain needs a score for each class: set decision_function_shape="ovr"')
-    if tuning is None or usual is None:
+    if goal is None or usual is None:
         return None
-    usual = 0.0 if tuning.dial.above is None else usual
-    return replace(tuning, dial=replace(tuning.dial, usual=usual, step=None))
+    usual = 0.0 if goal.rule.above is None else usual
+    return replace(goal, rule=replace(goal.rule, default=usual, step=None))

@@ -7,24 +7,24 @@ from typing import Any
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
-from pacsvm.certificates.claims.results import Walk
+from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.methods.method import BoundPart, Choice, Method, method_named
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.starts import Pilot, needs_a_pilot, plan_walk
-from pacsvm.certificates.requirements.tuning import Tuning
+from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, smallest_part
 from pacsvm.certificates.sources.fit_threshold import scored
 from pacsvm.certificates.sources.growth import shares_from
-from pacsvm.certificates.sources.outline import bound_evidence, outline, smallest_part
 from pacsvm.certificates.sources.preparation import Prepared, Setup, grown, prepare, set_up
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
+from pacsvm.certificates.thresholds.goal import ThresholdGoal
+from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.features import as_features
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress
 from pacsvm.core.seeds import stream
 from pacsvm.core.wording import listing
-from pacsvm.data.cells import shown
+from pacsvm.data.cells import cited
 from pacsvm.data.dataset import Dataset
 from pacsvm.models.classifier import Classifier, ranges_of
 from pacsvm.models.predictor import predicted_leads, predictions
@@ -45,7 +45,7 @@ class Fit:
     shared: dict[str, Prepared] | None = None
     method: Method | None = None
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         setup, transformer = self._set_up(dataset, request), None
         features, partition = dataset.features, setup.partition
         if self.transformer is not None:
@@ -59,13 +59,13 @@ class Fit:
         with own_threads():
             if setup.kernel not in shared:
                 shared[setup.kernel] = prepare(features, setup, progress, scale=transformer is None)
-            steps, groundwork = shared[setup.kernel].preprocessing, shared[setup.kernel].groundwork
+            steps, prior_fit = shared[setup.kernel].preprocessing, shared[setup.kernel].prior_fit
             progress("Scoring the bound part", 0)
-            holdout_answers, level = groundwork.f0_answers, Level.whole(request.delta)
-            choice = method.choose(groundwork, level, stream(setup.seed, setup.method), progress)
+            holdout_answers, level = prior_fit.f0_answers, Level.whole(request.delta)
+            choice = method.choose(prior_fit, level, stream(setup.seed, setup.method), progress)
 
             seen = partition.prior_part[:WITNESSES]
-            if setup.is_walked or choice.predictor is not groundwork.learnt.f0:
+            if setup.chooses_threshold or choice.predictor is not prior_fit.learnt.f0:
                 seen = np.concatenate([seen, partition.bound_part[:WITNESSES]])
             classifier = Classifier(
                 schema=dataset.schema or features.schema,
@@ -76,11 +76,11 @@ class Fit:
                 ranges=ranges_of(features[partition.prior_part]),
                 witnesses=steps.apply(features[seen]),
             )
-            outcome = _justified(dataset, setup, method, choice, groundwork.part, classifier)
-        if setup.tuning is None:
-            return replace(outcome, holdout_answers=holdout_answers, fitted=transformer)
-        walk = _walk(dataset, setup, setup.tuning, groundwork.learnt.held_out)
-        return replace(outcome, walk=walk, fitted=transformer)
+            evaluation = _justified(dataset, setup, method, choice, prior_fit.part, classifier)
+        if setup.goal is None:
+            return replace(evaluation, holdout_answers=holdout_answers, fitted=transformer)
+        walk = _walk(dataset, setup, setup.goal, prior_fit.learnt.held_out)
+        return replace(evaluation, walk=walk, fitted=transformer)
 
     def replay(self, record: Certificate, classifier: Classifier | None) -> "SavedFit":
         assert classifier is not None
@@ -101,12 +101,12 @@ class Fit:
 class SavedFit:
     classifier: Classifier
     terms: Mapping[str, float]
-    walk: Walk | None
+    walk: FixedSequence | None
     share: float | None  # None in a record from before the prior part could grow
-    stored: float | None = None  # see Dial
+    stored: float | None = None  # see ThresholdRule
     method: Method | None = None  # in the place of today's of that name
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         setup, classifier = set_up(dataset, request), self.classifier
         if self.share is not None and self.share != (first := setup.partition.share):
             if first is None or self.share not in shares_from(first):
@@ -124,28 +124,33 @@ class SavedFit:
         with own_threads():
             part = setup.bound_part(classifier.rows_of(dataset.X)[setup.partition.bound_part])
             choice = Choice(predictor, predictions(predictor, part.rows), self.terms)
-            outcome = _justified(dataset, setup, method, choice, part, classifier)
-            if setup.tuning is not None:
-                if setup.tuning.claim != (self.walk and self.walk.claim):
+            evaluation = _justified(dataset, setup, method, choice, part, classifier)
+            if setup.goal is not None:
+                if setup.goal.claim != (self.walk and self.walk.claim):
                     raise ValueError("its threshold was chosen for another requirement")
-                dial = replace(setup.tuning.dial, stored=self.stored)
-                return replace(outcome, walk=self.walk, dial=dial)
+                rule = replace(setup.goal.rule, stored=self.stored)
+                return replace(evaluation, walk=self.walk, rule=rule)
             if not method.keeps_f0:
-                return outcome
-            return replace(outcome, holdout_answers=choice.f0_answers(part))
+                return evaluation
+            return replace(evaluation, holdout_answers=choice.f0_answers(part))
 
 
-def _walk(dataset: Dataset, setup: Setup, tuning: Tuning, held_out: HeldOut | None) -> Walk | None:
-    if tuning.claim is None:
+def _walk(
+    dataset: Dataset, setup: Setup, goal: ThresholdGoal, held_out: HeldOut | None
+) -> FixedSequence | None:
+    if goal.claim is None:
         return None
     request, pilot = setup.request, None
-    if needs_a_pilot(tuning.claim, dataset.groups is not None):
-        rows, scores = outline(dataset, request, setup.partition.plain_labels), np.zeros((0, 2))
+    if needs_a_pilot(goal.claim, dataset.groups is not None):
+        rows, scores = (
+            empty_evidence(dataset, request, setup.partition.plain_labels),
+            np.zeros((0, 2)),
+        )
         if held_out is not None:
             rows = replace(rows, truth=held_out.tested.classes, groups=held_out.tested.groups)
             scores = held_out.scores
-        pilot = Pilot(scored(rows, scores, tuning.dial), smallest_part(dataset, setup.partition))
-    return plan_walk(tuning.claim, tuning.limit, tuning.dial, pilot, request.delta)
+        pilot = Pilot(scored(rows, scores, goal.rule), smallest_part(dataset, setup.partition))
+    return plan_sequence(goal.claim, goal.limit, goal.rule, pilot, request.delta)
 
 
 def _justified(
@@ -155,27 +160,27 @@ def _justified(
     choice: Choice,
     part: BoundPart,
     classifier: Classifier,
-) -> Outcome:
-    basis = method.justify(choice, part, Level.whole(setup.request.delta))
+) -> Evaluation:
+    guarantee = method.justify(choice, part, Level.whole(setup.request.delta))
     on_trust: tuple[str, ...] = (
         "that only the prior part trained f₀ and set its share; the report's command repeats that",
-        *basis.on_trust,
+        *guarantee.on_trust,
     )
     evidence = bound_evidence(dataset, setup.request, setup.partition, choice.answers)
-    evidence, dial = replace(evidence, known_classes=part.known_classes), None
-    if setup.tuning is not None:
-        dial = setup.tuning.dial
+    evidence, rule = replace(evidence, known_classes=part.known_classes), None
+    if setup.goal is not None:
+        rule = setup.goal.rule
         evidence = replace(
-            evidence, scores=predicted_leads(choice.predictor, part.rows, dial.above)
+            evidence, scores=predicted_leads(choice.predictor, part.rows, rule.above)
         )
         on_trust += ("that the prior part alone set the thresholds from which a walk starts",)
-    return Outcome(
+    return Evaluation(
         request=setup.request,
         partition=setup.partition,
         method=setup.method,
         evidence=evidence,
-        dial=dial,
-        basis=replace(basis, on_trust=on_trust),
+        rule=rule,
+        guarantee=replace(guarantee, on_trust=on_trust),
         findings=Findings(ASSUMPTIONS, warnings=_text_notes(dataset, classifier)),
         classifier=classifier,
         trace=choice.trace,
@@ -190,7 +195,7 @@ def _text_notes(dataset: Dataset, classifier: Classifier) -> tuple[str, ...]:
         notes.append(
             f"Read as free text: column {listing(scored)}. A saved classifier holds words from it."
         )
-    prose = [shown(column.name) for column in dataset.cells.prose if column.is_feature]
+    prose = [cited(column.name) for column in dataset.cells.prose if column.is_feature]
     if len(prose) > len(scored) and not dataset.is_opaque:
         missed = listing(name for name in prose if name not in scored)
         notes.append(

@@ -12,9 +12,9 @@ from pacsvm.certificates.guards.mismatch import label_notes
 from pacsvm.certificates.guards.provenance import training_doubts
 from pacsvm.certificates.methods.margin import margin_bound
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.sources.outline import bound_evidence
+from pacsvm.certificates.sources.evidence import bound_evidence
 from pacsvm.certificates.sources.partition import Partition, undivided, with_a_pilot
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.core.arrays import Array, Integers, Matrix
 from pacsvm.core.seeds import seed_from
 from pacsvm.core.wording import quoted
@@ -22,7 +22,7 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.models.margins import normalised_margins
 from pacsvm.models.svm import Svm
 
-UNSEEN = "The rows are unseen: they had no part in fitting, tuning or choosing the model."
+UNSEEN = "The rows are unseen: they had no part in fitting, goal or choosing the model."
 ALL_CLASSES = "The listed classes are all that there are."
 
 
@@ -67,17 +67,17 @@ def all_rows_test(
     return GivenTest(dataset, request, partition, covers, None if classes is None else len(classes))
 
 
-def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[str]) -> Outcome:
+def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[str]) -> Evaluation:
     evidence = test.evidence(answers)
     findings = Findings((UNSEEN,), warnings=(*label_notes(evidence), *warnings))
     if evidence.groups is not None and evidence.known_classes is None:
         findings += Findings((ALL_CLASSES,))
-    return Outcome(
+    return Evaluation(
         request=test.request,
         partition=test.partition,
         method="holdout",
         evidence=evidence,
-        basis=AtLevel(
+        guarantee=AtLevel(
             covers=test.covers,
             theorem="hold-out bound",
             level=Level.whole(test.request.delta),
@@ -88,7 +88,7 @@ def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[str]) -> O
     )
 
 
-def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str]) -> Outcome:
+def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str]) -> Evaluation:
     kernel, choices = svm.kernel, test.request.kernel_choices
     is_valid_poly = kernel.name == "poly" and kernel.coef0 >= 0
     if not (kernel.gamma > 0 and (kernel.name in ("linear", "rbf") or is_valid_poly)):
@@ -112,13 +112,13 @@ def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str])
         findings += Findings((f"{listed}, and δ is divided among them.",))
     evidence = test.evidence((svm.decision(rows) > 0).astype(np.int64))
     margins = normalised_margins(svm, rows, 2.0 * evidence.truth - 1)
-    basis = margin_bound(margins, bonferroni(Level.whole(test.request.delta), choices or 1))
+    guarantee = margin_bound(margins, bonferroni(Level.whole(test.request.delta), choices or 1))
     on_trust = ("the number of kernels, and that nothing else was fitted on these rows",)
-    return Outcome(
+    return Evaluation(
         request=test.request,
         partition=test.partition,
         method="margin",
         evidence=evidence,
-        basis=replace(basis, covers=test.covers, on_trust=on_trust),
+        guarantee=replace(guarantee, covers=test.covers, on_trust=on_trust),
         findings=findings + Findings(warnings=tuple(label_notes(evidence))),
     )

@@ -8,7 +8,7 @@ from pacsvm.certificates.guards.provenance import check_unseen
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.given import all_rows_test, on_training_rows, on_unseen_rows
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
@@ -24,7 +24,7 @@ from pacsvm.models.svm import PairwiseSvm, Svm
 class LibsvmFile:
     saved: Classifier | None = None  # in the place of the file
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         classifier = self.saved or _imported(read_model(str(request.model)), dataset)
         svm = classifier.predictor
         if request.trained_on and not isinstance(svm, Svm):
@@ -36,11 +36,11 @@ class LibsvmFile:
         rows = classifier.rows_of(dataset.rebased(as_file_schema(classifier.schema).index_base))
         with own_threads():
             if isinstance(svm, Svm) and request.trained_on:
-                outcome = on_training_rows(test, svm, rows, doubts=[])
+                evaluation = on_training_rows(test, svm, rows, doubts=[])
             else:
                 warnings = check_unseen(svm.support, rows)
-                outcome = on_unseen_rows(test, predictions(svm, rows), warnings)
-        return replace(outcome, classifier=classifier)
+                evaluation = on_unseen_rows(test, predictions(svm, rows), warnings)
+        return replace(evaluation, classifier=classifier)
 
     def replay(self, record: Certificate, classifier: Classifier | None) -> "LibsvmFile":
         return LibsvmFile(classifier)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.certificates.guards.findings import Findings
-from pacsvm.certificates.guards.inspection import Anatomy, dissect
+from pacsvm.certificates.guards.inspection import ModelParts, model_parts
 from pacsvm.certificates.guards.provenance import check_unseen
 from pacsvm.certificates.guards.traces import sightings
 from pacsvm.certificates.request import Request
@@ -18,7 +18,7 @@ from pacsvm.certificates.sources.given import (
     on_unseen_rows,
 )
 from pacsvm.certificates.sources.partition import Partition
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.core.arrays import Array, Integers, is_sparse
 from pacsvm.core.features import as_features
 from pacsvm.core.frames import column_names, select_columns
@@ -38,31 +38,31 @@ _UNCHECKED = (
 class FittedModel:
     model: Any
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
-        model, anatomy = self.model, dissect(self.model)
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
+        model, parts = self.model, model_parts(self.model)
         if request.trained_on:
-            anatomy.check_has_margins()
+            parts.check_has_margins()
         classes = (
             np.asarray(model.classes_) if getattr(model, "classes_", None) is not None else None
         )
-        test = all_rows_test(dataset, request, f"the given {type(anatomy.final).__name__}", classes)
+        test = all_rows_test(dataset, request, f"the given {type(parts.final).__name__}", classes)
 
-        X = _aligned(model, anatomy, dataset.X)
+        X = _aligned(model, parts, dataset.X)
         labels = _predicted(model, X, len(test.partition.truth))
         answers = _places(labels, test.partition, classes is not None, request.abstain)
-        is_checked = anatomy.steps and anatomy.has_support_vectors
-        if is_checked and not acts_row_by_row(anatomy.transform, X, len(answers)):
+        is_checked = parts.steps and parts.has_support_vectors
+        if is_checked and not acts_row_by_row(parts.transform, X, len(answers)):
             raise ValueError("a step's output for a row depends on chance or on the other rows")
         if request.trained_on:
-            return _as_trained(test, model, anatomy, X, answers)
+            return _as_trained(test, model, parts, X, answers)
         warnings = [_UNCHECKED]
         if (found := sightings(model, X)) is not None:
             warnings = [note for seen, rows in found for note in check_unseen(seen, rows)]
-        outcome = on_unseen_rows(test, answers, warnings[:1])
+        evaluation = on_unseen_rows(test, answers, warnings[:1])
         if depends_on_the_batch(model, X, labels):
             doubt = Findings(doubts=(DEPENDS_ON_THE_BATCH,))
-            return replace(outcome, findings=outcome.findings + doubt)
-        return outcome
+            return replace(evaluation, findings=evaluation.findings + doubt)
+        return evaluation
 
 
 def _predicted(model: Any, X: Any, rows: int) -> Array:
@@ -91,24 +91,24 @@ def _places(labels: Array, partition: Partition, has_classes: bool, abstain: obj
 
 
 def _as_trained(
-    test: GivenTest, model: Any, anatomy: Anatomy, X: Any, predicted: Integers
-) -> Outcome:
-    choices, searched = test.request.kernel_choices, anatomy.kernels_searched()
+    test: GivenTest, model: Any, parts: ModelParts, X: Any, predicted: Integers
+) -> Evaluation:
+    choices, searched = test.request.kernel_choices, parts.kernels_searched()
     if choices is not None and choices < searched:
         raise ValueError(f"kernel_choices is {choices}, but the search tried {searched}")
-    svm, rows = anatomy.svm(), as_features(anatomy.transform(X)).numbers
+    svm, rows = parts.svm(), as_features(parts.transform(X)).numbers
     # The bound is about sign f, so f has to be the model's own, and `predict` its sign.
     values, expected = svm.decision(rows), model.decision_function(X)
     tolerance = 1e-6 * (1 + np.abs(expected).max())
     is_close = np.all(np.abs(values - expected) < tolerance)  # false for NaN and infinity
     if not is_close or np.any(((values > 0) != predicted) & (np.abs(values) > tolerance)):
         raise ValueError("the model's predictions are not the sign of its support vectors' sum")
-    return on_training_rows(test, svm, rows, anatomy.doubts())
+    return on_training_rows(test, svm, rows, parts.doubts())
 
 
-def _aligned(model: Any, anatomy: Anatomy, X: Any) -> Any:
+def _aligned(model: Any, parts: ModelParts, X: Any) -> Any:
     names = getattr(model, "feature_names_in_", None)
     if names is not None and column_names(X) is not None:
         return select_columns(X, names)
-    takes_dense = anatomy.has_support_vectors and not is_sparse(anatomy.final.support_vectors_)
-    return X.toarray() if is_sparse(X) and takes_dense and not anatomy.steps else X
+    takes_dense = parts.has_support_vectors and not is_sparse(parts.final.support_vectors_)
+    return X.toarray() if is_sparse(X) and takes_dense and not parts.steps else X

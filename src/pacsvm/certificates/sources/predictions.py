@@ -10,13 +10,13 @@ from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.mismatch import backwards_notes
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.dial import Dial
-from pacsvm.certificates.requirements.starts import Pilot, needs_a_pilot, plan_walk
-from pacsvm.certificates.requirements.tuning import Tuning, tuning_of
+from pacsvm.certificates.sources.evidence import empty_evidence, smallest_part
 from pacsvm.certificates.sources.given import all_rows_test, on_unseen_rows
-from pacsvm.certificates.sources.outline import outline, smallest_part
 from pacsvm.certificates.sources.partition import plain_labels
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
+from pacsvm.certificates.thresholds.goal import ThresholdGoal, goal_of
+from pacsvm.certificates.thresholds.rule import ThresholdRule
+from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.arrays import Floats
 from pacsvm.core.progress import Progress
 from pacsvm.core.wording import quoted
@@ -34,14 +34,14 @@ _IDLE_PREDICTIONS = "The predictions were not used: the threshold on the scores 
 
 @dataclass(frozen=True)
 class Predictions:
-    stored: float | None = None  # see Dial
+    stored: float | None = None  # see ThresholdRule
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
-        empty = outline(dataset, request, plain_labels(dataset.classes))
-        tuning = _tuning(dataset, request, empty)
-        if tuning is not None:
-            tuning = replace(tuning, dial=replace(tuning.dial, stored=self.stored))
-            return _with_a_threshold(dataset, request, empty, tuning)
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
+        empty = empty_evidence(dataset, request, plain_labels(dataset.classes))
+        goal = _goal(dataset, request, empty)
+        if goal is not None:
+            goal = replace(goal, rule=replace(goal.rule, stored=self.stored))
+            return _with_a_threshold(dataset, request, empty, goal)
         assert dataset.predicted is not None
         test = all_rows_test(dataset, request, "the model behind the predictions", classes=None)
         warnings = [] if dataset.scores is None else [_IDLE_SCORES]
@@ -51,7 +51,7 @@ class Predictions:
         return replace(self, stored=record.threshold if record.is_before_0_4 else None)
 
 
-def _tuning(dataset: Dataset, request: Request, empty: Evidence) -> Tuning | None:
+def _goal(dataset: Dataset, request: Request, empty: Evidence) -> ThresholdGoal | None:
     if dataset.scores is None:
         if request.threshold is not None:
             raise ValueError("--threshold needs the model's scores: name them with --score")
@@ -61,18 +61,18 @@ def _tuning(dataset: Dataset, request: Request, empty: Evidence) -> Tuning | Non
             raise ValueError(
                 "with --abstain, --score is the confidence in each answer, so it needs --predicted"
             )
-        return tuning_of(request, empty, Dial(above=None))
-    tuning = tuning_of(request, empty, Dial(above=1, below=0))
+        return goal_of(request, empty, ThresholdRule(above=None))
+    goal = goal_of(request, empty, ThresholdRule(above=1, below=0))
     if dataset.predicted is not None:
-        if tuning is None or (len(empty.labels) > 2 and request.threshold is None):
+        if goal is None or (len(empty.labels) > 2 and request.threshold is None):
             return None
-    elif tuning is None and len(empty.labels) <= 2:
+    elif goal is None and len(empty.labels) <= 2:
         raise ValueError(
             "scores need a threshold: fix one with --threshold, or have it chosen with a "
             "requirement on a class, such as --require recall:CLASS=0.9"
         )
     positive = _positive(request, empty)
-    return tuning_of(request, empty, Dial(above=positive, below=1 - positive))
+    return goal_of(request, empty, ThresholdRule(above=positive, below=1 - positive))
 
 
 def _positive(request: Request, empty: Evidence) -> int:
@@ -101,27 +101,27 @@ def _as_compared(scores: Floats, threshold: float, score_type: type[np.floating]
 
 
 def _with_a_threshold(
-    dataset: Dataset, request: Request, empty: Evidence, tuning: Tuning
-) -> Outcome:
-    scores, dial, claim = dataset.scores, tuning.dial, tuning.claim
+    dataset: Dataset, request: Request, empty: Evidence, goal: ThresholdGoal
+) -> Evaluation:
+    scores, rule, claim = dataset.scores, goal.rule, goal.claim
     assert scores is not None
     if request.threshold is not None:
         scores = _as_compared(scores, request.threshold, dataset.score_type)
     has_pilot = claim is not None and needs_a_pilot(claim, dataset.groups is not None)
-    covers = f"the model behind the {'predictions' if dial.above is None else 'scores'}"
+    covers = f"the model behind the {'predictions' if rule.above is None else 'scores'}"
     test = all_rows_test(dataset, request, covers, classes=None, has_pilot=has_pilot)
     partition, answers = test.partition, dataset.predicted
-    if dial.above is None and answers is not None:
-        outcome = on_unseen_rows(test, answers, [])
+    if rule.above is None and answers is not None:
+        evaluation = on_unseen_rows(test, answers, [])
     else:
-        outcome = on_unseen_rows(
+        evaluation = on_unseen_rows(
             test, partition.truth, [] if answers is None else [_IDLE_PREDICTIONS]
         )
-        answers = partition.truth  # the dial replaces them all
-    evidence = replace(outcome.evidence, scores=scores[partition.bound_part])
-    if dial.above is not None:
+        answers = partition.truth  # the rule replaces them all
+    evidence = replace(evaluation.evidence, scores=scores[partition.bound_part])
+    if rule.above is not None:
         evidence = replace(
-            evidence, known_classes=2, answers=np.full(len(evidence.truth), dial.below)
+            evidence, known_classes=2, answers=np.full(len(evidence.truth), rule.below)
         )
 
     walk, pilot, rows = None, None, partition.prior_part
@@ -135,8 +135,8 @@ def _with_a_threshold(
         )
         pilot = Pilot(pilot_rows, smallest_part(dataset, partition))
     if claim is not None:
-        walk = plan_walk(claim, tuning.limit, dial, pilot, request.delta)
-    findings = outcome.findings + Findings(warnings=tuple(backwards_notes(evidence, dial.above)))
+        walk = plan_sequence(claim, goal.limit, rule, pilot, request.delta)
+    findings = evaluation.findings + Findings(warnings=tuple(backwards_notes(evidence, rule.above)))
     return replace(
-        outcome, evidence=evidence, findings=findings, holdout_answers=None, dial=dial, walk=walk
+        evaluation, evidence=evidence, findings=findings, holdout_answers=None, rule=rule, walk=walk
     )

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from pacsvm.certificates.claims.rates import ERROR
+from pacsvm.certificates.claims.metrics import ERROR
 from pacsvm.certificates.methods import METHODS
-from pacsvm.certificates.methods.method import BoundPart, Groundwork, method_named
+from pacsvm.certificates.methods.method import BoundPart, PriorFit, method_named
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.demands import demands_of
-from pacsvm.certificates.requirements.tuning import Tuning
-from pacsvm.certificates.sources.fit_threshold import fit_tuning
+from pacsvm.certificates.requirements import requirements_of
+from pacsvm.certificates.sources.evidence import empty_evidence
+from pacsvm.certificates.sources.fit_threshold import fit_goal
 from pacsvm.certificates.sources.growth import grown_share
-from pacsvm.certificates.sources.outline import outline
 from pacsvm.certificates.sources.partition import (
     LEAST_SHARE,
     Partition,
@@ -18,6 +17,7 @@ from pacsvm.certificates.sources.partition import (
     class_weights,
     divide,
 )
+from pacsvm.certificates.thresholds.goal import ThresholdGoal
 from pacsvm.core.arrays import Floats, Matrix
 from pacsvm.core.features import Features, check_finite
 from pacsvm.core.progress import Progress
@@ -42,16 +42,16 @@ class Setup:
     kernel: str
     seed: int
     partition: Partition
-    tuning: Tuning | None
+    goal: ThresholdGoal | None
 
     @property
-    def is_walked(self) -> bool:
-        return self.tuning is not None and self.tuning.claim is not None
+    def chooses_threshold(self) -> bool:
+        return self.goal is not None and self.goal.claim is not None
 
     @property
     def class_weights(self) -> Floats:
-        weights, tuning = self.request.class_weight, self.tuning
-        if weights is None and tuning is not None and tuning.claim not in (None, ERROR.name):
+        weights, goal = self.request.class_weight, self.goal
+        if weights is None and goal is not None and goal.claim not in (None, ERROR.name):
             weights = "balanced"  # a walk needs only the ranking, which this helps for a rare class
         return class_weights(self.partition, weights)
 
@@ -70,7 +70,7 @@ class Setup:
 @dataclass(frozen=True, eq=False)
 class Prepared:
     preprocessing: Preprocessing
-    groundwork: Groundwork
+    prior_fit: PriorFit
     share: float | None
 
 
@@ -83,16 +83,20 @@ def set_up(dataset: Dataset, request: Request, share: float | None = None) -> Se
     if kernel == AUTO:
         kernel = method_named(name).one_kernel or AUTO
     partition = divide(dataset, seed, share or (None if kernel == AUTO else LEAST_SHARE))
-    empty = outline(dataset, request, partition.plain_labels)
-    demands_of(request, empty)  # so that a mistyped one is refused before the work
-    tuning = fit_tuning(request, empty, partition.known_classes)
-    return Setup(request, name if tuning is None else "holdout", kernel, seed, partition, tuning)
+    empty = empty_evidence(dataset, request, partition.plain_labels)
+    requirements_of(request, empty)  # so that a mistyped one is refused before the work
+    goal = fit_goal(request, empty, partition.known_classes)
+    return Setup(request, name if goal is None else "holdout", kernel, seed, partition, goal)
 
 
 def grown(dataset: Dataset, setup: Setup) -> Setup:
     """The curve is that of the usual learner, on numbers and categories, and it is of the error."""
     features, partition = dataset.features, setup.partition
-    if setup.kernel != AUTO or setup.is_walked or features[partition.prior_part].free_texts():
+    if (
+        setup.kernel != AUTO
+        or setup.chooses_threshold
+        or features[partition.prior_part].free_texts()
+    ):
         return setup
     _check_features(features, setup.request.impute)
     share = grown_share(features, partition)
@@ -114,7 +118,7 @@ def prepare(features: Features, setup: Setup, progress: Progress, scale: bool = 
     rows = preprocessing.apply(learnt_from, text_scores)
     training = replace(training, rows=rows, numbers=preprocessing.numbers)
     learnt = learn(training, setup.kernel, progress)
-    return Prepared(preprocessing, Groundwork(training, learnt, part), partition.share)
+    return Prepared(preprocessing, PriorFit(training, learnt, part), partition.share)
 
 
 def _check_features(features: Features, impute: bool) -> None:

@@ -5,12 +5,12 @@ from typing import Any, Protocol
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
-from pacsvm.certificates.claims.results import Walk
+from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.dial import Dial
 from pacsvm.certificates.sources.partition import Partition
+from pacsvm.certificates.thresholds.rule import ThresholdRule
 from pacsvm.core.arrays import Floats, Integers
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
@@ -18,15 +18,15 @@ from pacsvm.models.classifier import Classifier
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Outcome:
+class Evaluation:
     request: Request  # with its defaults filled in
     partition: Partition
     method: str
     evidence: Evidence
-    basis: AtLevel | VoteBound
+    guarantee: AtLevel | VoteBound
     findings: Findings
-    dial: Dial | None = None  # if a threshold gives the answers
-    walk: Walk | None = None  # and if a requirement chooses it
+    rule: ThresholdRule | None = None  # if a threshold gives the answers
+    walk: FixedSequence | None = None  # and if a requirement chooses it
     holdout_answers: Integers | None = None  # of a classifier that has not seen the bound part
     classifier: Classifier | None = None  # where it can be saved
     fitted: Any = None  # the user's own object, as fitted on the prior part
@@ -35,7 +35,7 @@ class Outcome:
 
 
 class Source(Protocol):
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         """Divide the rows, and answer those of the bound part."""
 
 

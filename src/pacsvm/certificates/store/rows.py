@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.certificates.claims.results import RowsFile
-from pacsvm.certificates.exhibit import Exhibit
 from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.report_data import ReportData
 from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.atomic import PathLike
 from pacsvm.core.wording import as_cell, quote
@@ -23,13 +23,13 @@ _NUMBERS = {"score": np.float64, "rival_is_right": np.int64, "group": np.int64}
 _NO_CLASS = "(no class {})"
 
 
-def columns_of(exhibit: Exhibit) -> Columns:
-    evidence, dial = exhibit.evidence, exhibit.dial
-    abstains = dial is not None and dial.above is None
+def columns_of(report_data: ReportData) -> Columns:
+    evidence, rule = report_data.evidence, report_data.rule
+    abstains = rule is not None and rule.above is None
     columns = {
-        "truth": _places(exhibit, evidence.truth),
-        "answer": _places(exhibit, exhibit.answers),
-        "answer_if_forced": _places(exhibit, evidence.answers) if abstains else None,
+        "truth": _places(report_data, evidence.truth),
+        "answer": _places(report_data, report_data.answers),
+        "answer_if_forced": _places(report_data, evidence.answers) if abstains else None,
         "score": evidence.scores,
         "rival_is_right": None if evidence.rival_is_right is None else 1 * evidence.rival_is_right,
         "group": evidence.groups,
@@ -38,8 +38,8 @@ def columns_of(exhibit: Exhibit) -> Columns:
     return {name: values for name, values in columns.items() if values is not None}
 
 
-def _places(exhibit: Exhibit, classes: Integers) -> Integers:
-    places = np.argsort(exhibit.evidence.sorted_classes)
+def _places(report_data: ReportData, classes: Integers) -> Integers:
+    places = np.argsort(report_data.evidence.sorted_classes)
     is_listed = (classes >= 0) & (classes < len(places))
     return np.where(is_listed, places[classes.clip(0, len(places) - 1)], classes)
 
@@ -51,15 +51,17 @@ def rows_hash(columns: Columns) -> str:
     return digest.hexdigest()
 
 
-def rows_file_of(exhibit: Exhibit) -> RowsFile:
-    found = RowsFile(hash=rows_hash(columns_of(exhibit)), classes=exhibit.evidence.known_classes)
-    dial = exhibit.dial
-    if dial is None:
+def rows_file_of(report_data: ReportData) -> RowsFile:
+    found = RowsFile(
+        hash=rows_hash(columns_of(report_data)), classes=report_data.evidence.known_classes
+    )
+    rule = report_data.rule
+    if rule is None:
         return found
-    found = replace(found, below=dial.below, usual=dial.usual, step=dial.step)
-    if dial.above is None:
+    found = replace(found, below=rule.below, usual=rule.default, step=rule.step)
+    if rule.above is None:
         return found
-    above, below = _places(exhibit, np.array([dial.above, dial.below])).tolist()
+    above, below = _places(report_data, np.array([rule.above, rule.below])).tolist()
     return replace(found, above=above, below=below)
 
 
@@ -67,8 +69,8 @@ def subgroups_in(record: Certificate) -> list[str]:
     return list(dict.fromkeys(c.subgroup for c in record.claims if c.subgroup is not None))
 
 
-def rows_text(exhibit: Exhibit, record: Certificate) -> str:
-    columns = dict(columns_of(exhibit))
+def rows_text(report_data: ReportData, record: Certificate) -> str:
+    columns = dict(columns_of(report_data))
     for name, values in columns.items():
         if name not in _NUMBERS:
             words = _words(name, record, int(values.max()) + 1)

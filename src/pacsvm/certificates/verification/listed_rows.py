@@ -1,24 +1,23 @@
-"""A source that is only rows.csv, for a certificate that was issued in Python."""
+"""A source that is only rows.csv, for a certificate that was result in Python."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pacsvm.certificates.api.arguments import PredictionsRequest
 from pacsvm.certificates.claims.allocation import Level, at_price, for_mcmc
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
-from pacsvm.certificates.claims.rates import PRECISION, rate_of
+from pacsvm.certificates.claims.metrics import PRECISION, metric_of
 from pacsvm.certificates.guards.findings import Findings
+from pacsvm.certificates.issuing.steps import Result, issue
 from pacsvm.certificates.methods import holdout
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.demands import prevalence_of
-from pacsvm.certificates.requirements.dial import Dial
-from pacsvm.certificates.road import Issued, issue
+from pacsvm.certificates.request import PredictionsRequest, Request
+from pacsvm.certificates.requirements import prevalence_of
 from pacsvm.certificates.sources.partition import Partition
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.certificates.store.rows import Columns, subgroups_in
+from pacsvm.certificates.thresholds.rule import ThresholdRule
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
 
@@ -30,7 +29,7 @@ ON_TRUST = (
 )
 
 
-def reissue_from(columns: Columns, record: Certificate) -> Issued:
+def reissue_from(columns: Columns, record: Certificate) -> Result:
     request = PredictionsRequest.checked({name: (record.request or {})[name] for name in _OPTIONS})
     truth = columns["truth"]
     dataset = Dataset(np.empty((len(truth), 0)), truth, predicted=np.zeros_like(truth))
@@ -42,11 +41,11 @@ class _ListedRows:
     columns: Columns
     record: Certificate
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         columns, record, listed = self.columns, self.record, self.record.rows_file
         assert listed is not None
         labels, rival = [one.label for one in record.per_class], columns.get("rival_is_right")
-        has_precision = any(rate_of(claim.name) is PRECISION for claim in record.claims)
+        has_precision = any(metric_of(claim.name) is PRECISION for claim in record.claims)
         evidence = Evidence(
             labels=labels,
             truth=columns["truth"],
@@ -61,24 +60,24 @@ class _ListedRows:
             may_abstain=request.abstain is not None,
             is_of_one_class=not has_precision and record.randomised_bound is None,
         )
-        dial = None
+        rule = None
         if listed.below is not None:
             stored = record.threshold if record.is_before_0_4 else None
-            dial = Dial(listed.above, listed.below, listed.usual, listed.step, stored)
+            rule = ThresholdRule(listed.above, listed.below, listed.usual, listed.step, stored)
         rows = np.arange(len(evidence.truth))
-        return Outcome(
+        return Evaluation(
             request=request,
             partition=Partition(rows[:0], rows, np.array(labels), evidence.truth, evidence.groups),
             method=record.method,
             evidence=evidence,
-            basis=replace(_basis(record), on_trust=ON_TRUST),
+            guarantee=replace(_guarantee(record), on_trust=ON_TRUST),
             findings=Findings(),
-            dial=dial,
+            rule=rule,
             walk=record.walk,
         )
 
 
-def _basis(record: Certificate) -> AtLevel | VoteBound:
+def _guarantee(record: Certificate) -> AtLevel | VoteBound:
     covers, theorem, level = record.covers, record.theorem, Level.whole(record.delta)
     if record.randomised_bound is not None:
         return VoteBound(covers=covers, theorem=theorem, randomised=record.randomised_bound)

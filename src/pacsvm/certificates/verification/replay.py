@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from pacsvm.certificates.issuing.steps import Result, issue, source_of
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import Issued, issue, source_of
 from pacsvm.certificates.store.rows import ROWS_FILE, is_rows_file, read_rows, rows_hash
 from pacsvm.certificates.verification import too_high, version2
 from pacsvm.certificates.verification.folder import has_a_classifier, open_folder
@@ -82,19 +82,19 @@ def _check_against(
     ):
         return
     try:
-        issued = _reissue(dataset, request, record, classifier)
+        result = _reissue(dataset, request, record, classifier)
     except (ValueError, LookupError) as error:
         verdict.differences.append(f"the record cannot be rebuilt from these data: {error}")
         return
-    _compare(record, issued.certificate, _checks(record, issued.certificate), verdict)
+    _compare(record, result.certificate, _checks(record, result.certificate), verdict)
     is_rounded = request.threshold is not None and dataset.score_type is not np.float64
     if verdict.differences and record.is_before_0_4 and is_rounded:
         verdict.differences.append(
             "pacsvm 0.3 misread float32 scores that equal the threshold as below it; certify again"
         )
     if record.kind == "certificate":
-        verdict.notes += [f"today this would be an estimate: {doubt}" for doubt in issued.doubts]
-    _note_the_trust(record, issued, verdict)
+        verdict.notes += [f"today this would be an estimate: {doubt}" for doubt in result.doubts]
+    _note_the_trust(record, result, verdict)
 
 
 def _has_line_breaks(dataset: Dataset) -> bool:
@@ -115,7 +115,7 @@ def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:
     ):
         return
     try:
-        issued = reissue_from(columns, record)
+        result = reissue_from(columns, record)
     except (ValueError, LookupError) as error:
         verdict.differences.append(f"the record cannot be rebuilt from these rows: {error}")
         return
@@ -124,15 +124,15 @@ def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:
         checks["the bound, and any threshold"] = ["bound", "delta", "threshold", "passed"]
     else:
         verdict.unchecked.append("the bound, whose terms need the model")
-    _compare(record, issued.certificate, checks, verdict)
-    if not np.array_equal(issued.evidence.answers, columns["answer"]):
+    _compare(record, result.certificate, checks, verdict)
+    if not np.array_equal(result.evidence.answers, columns["answer"]):
         verdict.differences.append("the answers are not those that the threshold gives")
-    _note_the_trust(record, issued, verdict)
+    _note_the_trust(record, result, verdict)
 
 
-def _note_the_trust(record: Certificate, issued: Issued, verdict: Verdict) -> None:
-    dial = issued.outcome.dial
-    if record.is_before_0_4 and record.walk and dial is not None and dial.step is None:
+def _note_the_trust(record: Certificate, result: Result, verdict: Verdict) -> None:
+    rule = result.evaluation.rule
+    if record.is_before_0_4 and record.walk and rule is not None and rule.step is None:
         verdict.notes.append(
             "its threshold lies on a score, so it holds only for scores that are compared in "
             "float64 and never vary in their last digit; certify again for one that keeps clear"
@@ -141,13 +141,13 @@ def _note_the_trust(record: Certificate, issued: Issued, verdict: Verdict) -> No
         verdict.on_trust.append(
             "that the seed and the options were fixed before any result was seen"
         )
-    verdict.on_trust += issued.outcome.basis.on_trust
+    verdict.on_trust += result.evaluation.guarantee.on_trust
     verdict.on_trust.append("that the rows, or their groups, are independent draws")
 
 
 def _reissue(
     dataset: Dataset, request: Request, record: Certificate, classifier: Classifier | None
-) -> Issued:
+) -> Result:
     if request.seed is None and (request.source == "fit" or record.groups is not None):
         raise ValueError("its request has no seed")
     source = source_of(request).replay(record, classifier)

@@ -5,10 +5,10 @@ Before pacsvm 0.4 SciPy's inverse beta function went unchecked, and at 999 error
 
 from dataclasses import replace
 
-from pacsvm.certificates.claims.rates import rate_of
+from pacsvm.certificates.claims.metrics import metric_of
 from pacsvm.certificates.claims.results import Claim, ClassRates
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.requirements.judging import with_limit
+from pacsvm.certificates.thresholds.selection import with_limit
 
 FAULTY_COUNT = 999
 NOTE = "a stored bound is weaker than it need be, though true; certify again for a better one"
@@ -44,7 +44,7 @@ def with_weaker_bounds(rebuilt: Certificate, record: Certificate) -> Certificate
 def _claim(found: Claim, stored: Claim) -> Claim:
     if found.bound is None or stored.bound is None:
         return found
-    weaker = max if rate_of(found.name).lower_is_better else min
+    weaker = max if metric_of(found.name).lower_is_better else min
     return with_limit(replace(found, bound=weaker(found.bound, stored.bound)), found.limit)
 
 

@@ -6,7 +6,7 @@ from pacsvm.certificates.methods import draw
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import SavedFit
-from pacsvm.certificates.sources.source import Outcome, Source
+from pacsvm.certificates.sources.source import Evaluation, Source
 from pacsvm.certificates.verification.verdict import Verdict
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
@@ -19,13 +19,13 @@ _OF_A_CATEGORY = "Rows that share a value of the category"
 class AsInVersion2:
     source: Source
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Outcome:
+    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
         source = self.source
         if isinstance(source, SavedFit) and request.method == "mcmc":
             source = replace(source, method=draw.METHOD)  # the draw alone, with all of δ
-        outcome = source.examine(dataset, request, progress)
+        evaluation = source.examine(dataset, request, progress)
         # It counted the classes in all the rows, also with groups.
-        return replace(outcome, evidence=replace(outcome.evidence, known_classes=None))
+        return replace(evaluation, evidence=replace(evaluation.evidence, known_classes=None))
 
 
 def check_unsealed_sentences(record: Certificate, verdict: Verdict) -> None:
@@ -40,7 +40,7 @@ def check_unsealed_sentences(record: Certificate, verdict: Verdict) -> None:
         "assumptions": [
             f"The {units} are independent draws from the distribution that future {units} come "
             "from.",
-            "The rows are unseen: they had no part in fitting, tuning or choosing the model.",
+            "The rows are unseen: they had no part in fitting, goal or choosing the model.",
         ],
     }
     recorded = {name: getattr(record, name) for name in expected}

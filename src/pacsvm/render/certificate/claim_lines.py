@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from pacsvm.certificates.claims.rates import ERROR, PRECISION, RECALL, rate_of
+from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.sentences import (
@@ -20,7 +20,7 @@ _FOLLOWED_CLASSES = 3  # up to so many, each one's recall is followed through th
 
 
 def meaning(claim: Claim, certificate: Certificate) -> str:
-    plain = rate_of(claim.name).meaning.format(quote(claim.name.partition(":")[2]))
+    plain = metric_of(claim.name).meaning.format(quote(claim.name.partition(":")[2]))
     return (
         f"{plain},{words}" if (words := condition(claim.name, certificate.may_abstain)) else plain
     )
@@ -34,7 +34,7 @@ def followed(certificate: Certificate) -> dict[str, list[Claim]]:
     """The subgroups' claims that are worth showing, by name, each from the weakest up."""
     found, classes = defaultdict(list), len(certificate.per_class)
     for claim in certificate.claims:
-        rate = rate_of(claim.name)
+        rate = metric_of(claim.name)
         if certificate.passed is not None:
             is_shown = claim.limit is not None
         else:
@@ -45,7 +45,7 @@ def followed(certificate: Certificate) -> dict[str, list[Claim]]:
 
 
 def _strength(claim: Claim) -> tuple[bool, float, float]:
-    sign = -1 if rate_of(claim.name).lower_is_better else 1
+    sign = -1 if metric_of(claim.name).lower_is_better else 1
     return claim.met is not False, sign * (claim.bound or 0), sign * (claim.observed or 0)
 
 
@@ -70,7 +70,7 @@ def further_lines(certificate: Certificate) -> list[str]:
     claims = [
         claim
         for claim in overall(certificate)
-        if claim.limit is None and rate_of(claim.name) not in (ERROR, RECALL, PRECISION)
+        if claim.limit is None and metric_of(claim.name) not in (ERROR, RECALL, PRECISION)
     ]
     lines = [f"  {_line(claim, certificate)}: {meaning(claim, certificate)}" for claim in claims]
     if certificate.passed is None:

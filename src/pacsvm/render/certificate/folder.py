@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pacsvm.certificates.exhibit import Exhibit
+from pacsvm.certificates.issuing.steps import Result
 from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.report_data import ReportData
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import Issued
 from pacsvm.certificates.store.archive import (
     CLASSIFIER_FILE,
     RECORD_FILE,
@@ -28,10 +28,10 @@ from pacsvm.core.options import flag
 RESULT_FILES = (CLASSIFIER_FILE, REPORT_FILE, RECORD_FILE)
 
 
-def write_folder(issued: Issued, data: str, title: str, folder: Path) -> list[str]:
+def write_folder(result: Result, data: str, title: str, folder: Path) -> list[str]:
     """Return the names of the files. Predictions come without a classifier."""
-    repeat = shlex.join(["pacsvm", "certify", _as_word(data), *_flags(issued.outcome.request)])
-    return _write(issued.certificate, issued.exhibit, folder, data, title, repeat)
+    repeat = shlex.join(["pacsvm", "certify", _as_word(data), *_flags(result.evaluation.request)])
+    return _write(result.certificate, result.report_data, folder, data, title, repeat)
 
 
 def write_results(
@@ -64,8 +64,8 @@ def write_results(
             "write_results needs a certificate, or a fitted CertifiedSVC or CertifiedClassifier; "
             f"this {type(certificate).__name__} has no certificate_"
         )
-    exhibit, folder = certificate._exhibit, Path(folder)
-    if exhibit is None:
+    report_data, folder = certificate._report_data, Path(folder)
+    if report_data is None:
         raise ValueError(
             "this certificate was loaded or rebuilt, so it lacks the rows that a report needs; "
             "copy its folder, or use pacsvm.save"
@@ -75,7 +75,7 @@ def write_results(
         certificate = sealed(replace(certificate, title=str(title), request=request))
     check_replaceable(folder, certificate.classifier_hash)
     data = "DATA" if certificate.rows_file is None else str(folder / ROWS_FILE)
-    _write(certificate, exhibit, folder, data, certificate.covers, None)
+    _write(certificate, report_data, folder, data, certificate.covers, None)
 
 
 def check_replaceable(folder: Path, classifier_hash: str | None = None) -> None:
@@ -102,7 +102,7 @@ def check_replaceable(folder: Path, classifier_hash: str | None = None) -> None:
 
 def _write(
     certificate: Certificate,
-    exhibit: Exhibit,
+    report_data: ReportData,
     folder: Path,
     data: str,
     title: str,
@@ -114,14 +114,14 @@ def _write(
     if certificate.rows_file is not None:
         if not files and (folder / ROWS_FILE).exists():
             raise ValueError(f"{folder / ROWS_FILE} is of no earlier result, so it is not replaced")
-        files[ROWS_FILE] = rows_text(exhibit, certificate).encode()
+        files[ROWS_FILE] = rows_text(report_data, certificate).encode()
     elif Path(data).resolve() == (folder / ROWS_FILE).resolve():
         files = {}  # they are this result's data
     check = shlex.join(["pacsvm", "verify", _as_word(str(folder)), _as_word(data)])
     commands = {"certify": repeat, "verify": check}
-    page = report_page(certificate, exhibit, certificate.title or title, commands)
+    page = report_page(certificate, report_data, certificate.title or title, commands)
     contents = (
-        archive_bytes(exhibit.classifier, certificate) if exhibit.classifier else None,
+        archive_bytes(report_data.classifier, certificate) if report_data.classifier else None,
         sealed_report(page.encode(errors="replace"), certificate),
         record_text(certificate).encode(),
     )

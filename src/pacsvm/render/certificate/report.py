@@ -17,10 +17,10 @@ from matplotlib.figure import Figure
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.results import Claim
-from pacsvm.certificates.exhibit import Exhibit
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.record import sentences
 from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.report_data import ReportData
 from pacsvm.certificates.verification.listed_rows import ON_TRUST
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.render.certificate import claim_lines, statement, trade_off
@@ -39,17 +39,20 @@ class _Confusions:
 
 
 def report_page(
-    certificate: Certificate, exhibit: Exhibit, title: str, commands: Mapping[str, str | None]
+    certificate: Certificate,
+    report_data: ReportData,
+    title: str,
+    commands: Mapping[str, str | None],
 ) -> str:
     """``commands`` are those to certify, or None from Python, and to verify."""
-    figures, traded, dial = {"terms": terms_figure(certificate)}, [], exhibit.dial
-    if exhibit.trace is not None:
-        figures["trace"] = trace_figure(exhibit.trace)
-    if dial is not None:
-        figures["trade_off"] = trade_off.trade_off_figure(certificate, exhibit, dial)
-        followed = trade_off.traded_claims(certificate, exhibit, dial)
+    figures, traded, rule = {"terms": terms_figure(certificate)}, [], report_data.rule
+    if report_data.trace is not None:
+        figures["trace"] = trace_figure(report_data.trace)
+    if rule is not None:
+        figures["trade_off"] = trade_off.trade_off_figure(certificate, report_data, rule)
+        followed = trade_off.traded_claims(certificate, report_data, rule)
         traded = list(zip(followed, trade_off.COLOURS, strict=False))
-    confusions = _confusions(exhibit.certified)
+    confusions = _confusions(report_data.certified)
     mistakes = [(pair, n) for pair, n in confusions.counts.items() if pair[0] != pair[1]]
     meanings = {"errors": "errors on the bound part", **method_named(certificate.method).meanings}
     packages = ("numpy", "scipy", "scikit-learn", "pandas", "numba")
@@ -80,10 +83,10 @@ def report_page(
         overall=claim_lines.overall(certificate),
         followed=claim_lines.followed(certificate),
         traded=traded,
-        is_walked=walk is not None
+        chooses_threshold=walk is not None
         and all(c.met for c in certificate.claims if c.name == walk.claim),
         answered=sentences.condition("recall", certificate.may_abstain),
-        abstain=exhibit.request.abstain,
+        abstain=report_data.request.abstain,
         certificate=certificate,
         title=title,
         confidence=_percent(f"{sentences.confidence(certificate):f}"),
@@ -95,8 +98,8 @@ def report_page(
         warnings=statement.other_warnings(certificate),
         confusions=confusions if confusions.columns <= LARGEST_MATRIX else None,
         mistakes=sorted(mistakes, key=lambda item: -item[1])[:LISTED_CONFUSIONS],
-        reading=exhibit.reading,
-        fitted=exhibit.made_of,
+        reading=report_data.reading,
+        fitted=report_data.made_of,
         terms={meanings.get(term, term): value for term, value in certificate.terms.items()},
         pictures={key: _data_uri(figure) for key, figure in figures.items()},
         commands=commands,

@@ -1,7 +1,7 @@
 """What the command says on a terminal. The report opens with the same lines."""
 
 from pacsvm.certificates.api.budget import Budget
-from pacsvm.certificates.claims.rates import RECALL
+from pacsvm.certificates.claims.metrics import RECALL
 from pacsvm.certificates.claims.results import ClassRates
 from pacsvm.certificates.methods.holdout import F0
 from pacsvm.certificates.record.certificate import Certificate
@@ -12,7 +12,7 @@ from pacsvm.certificates.record.sentences import (
     shortcomings,
     unmet_lines,
 )
-from pacsvm.certificates.requirements.dial import LOWEST
+from pacsvm.certificates.thresholds.rule import LOWEST
 from pacsvm.certificates.verification.verdict import Verdict
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import quote

@@ -7,23 +7,25 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pacsvm.certificates.claims.bounding import claims_of
-from pacsvm.certificates.claims.rates import ANSWERED, ERROR, PRECISION, RECALL, rate_of
+from pacsvm.certificates.claims.metrics import ANSWERED, ERROR, PRECISION, RECALL, metric_of
 from pacsvm.certificates.claims.results import Claim
-from pacsvm.certificates.exhibit import Exhibit
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.requirements.dial import LOWEST, Dial
+from pacsvm.certificates.report_data import ReportData
+from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, new_figure, our_style
 
 _POINTS, _MOST_ROWS = 80, 20_000
 COLOURS = (BLUE, ORANGE, GREEN)
 
 
-def traded_claims(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> list[Claim]:
+def traded_claims(
+    certificate: Certificate, report_data: ReportData, rule: ThresholdRule
+) -> list[Claim]:
     """Those that the figure follows, in the order of its colours."""
-    labels, walk = exhibit.evidence.labels, certificate.walk
+    labels, walk = report_data.evidence.labels, certificate.walk
     names = [ERROR.name, ANSWERED.name]
-    if dial.above is not None:
-        sides = [str(labels[place]) for place in (dial.above, dial.below) if place < len(labels)]
+    if rule.above is not None:
+        sides = [str(labels[place]) for place in (rule.above, rule.below) if place < len(labels)]
         if walk is not None and walk.claim.partition(":")[2] != sides[0]:
             sides.reverse()
         names = [*(f"{RECALL.name}:{side}" for side in sides), f"{PRECISION.name}:{sides[0]}"]
@@ -32,10 +34,12 @@ def traded_claims(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> lis
 
 
 @our_style()
-def trade_off_figure(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> Figure:
+def trade_off_figure(
+    certificate: Certificate, report_data: ReportData, rule: ThresholdRule
+) -> Figure:
     """It holds none of the user's words: the page names the colours."""
-    evidence, threshold = replace(exhibit.evidence, subgroups=None), certificate.threshold
-    claims = traded_claims(certificate, exhibit, dial)
+    evidence, threshold = replace(report_data.evidence, subgroups=None), certificate.threshold
+    claims = traded_claims(certificate, report_data, rule)
     assert threshold is not None
     some = evidence[np.sort(np.random.default_rng(0).permutation(len(evidence.truth))[:_MOST_ROWS])]
     assert some.scores is not None
@@ -44,9 +48,9 @@ def trade_off_figure(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> 
     if threshold not in (LOWEST, -LOWEST):
         cuts = np.unique([*cuts, np.clip(threshold, -1e15, 1e15)])
     threshold = float(np.clip(threshold, cuts[0], cuts[-1]))
-    rates = list(dict.fromkeys(rate_of(claim.name) for claim in claims))
+    rates = list(dict.fromkeys(metric_of(claim.name) for claim in claims))
     curves = [
-        {one.name: one.observed for one in claims_of(rates, dial.set_to(cut, some), None)}
+        {one.name: one.observed for one in claims_of(rates, rule.apply(cut, some), None)}
         for cut in cuts
     ]
 
@@ -66,7 +70,7 @@ def trade_off_figure(certificate: Certificate, exhibit: Exhibit, dial: Dial) -> 
     )
     if any(claim.limit is not None for claim in claims):
         axes.plot([], [], ":", color=GREY, label="required")
-    axes.set(xlabel=f"threshold on the {'confidence' if dial.above is None else 'score'}")
+    axes.set(xlabel=f"threshold on the {'confidence' if rule.above is None else 'score'}")
     axes.set_ylim(0, 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside upper right", ncols=3)

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from pacsvm.certificates.issuing.steps import Result, issue
 from pacsvm.certificates.methods import draw
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.road import Issued, issue
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.core.arrays import Floats
 from pacsvm.data.dataset import Dataset
@@ -14,20 +14,20 @@ from pacsvm.studies.bounds.machines import Chances
 
 
 def annealed(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> tuple[float, Chances]:
-    issued = _issued(X, y, delta, rng)
-    classifier = issued.outcome.classifier
+    result = _result(X, y, delta, rng)
+    classifier = result.evaluation.classifier
     assert classifier is not None
-    return issued.certificate.bound, lambda rows: (classifier.predict(rows) > 0).astype(float)
+    return result.certificate.bound, lambda rows: (classifier.predict(rows) > 0).astype(float)
 
 
 def holdout(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> float:
     """Of f₀. This learner sets rows aside by itself, so halving them first would be unfair."""
-    bound = _issued(X, y, delta, rng).certificate.holdout_bound
+    bound = _result(X, y, delta, rng).certificate.holdout_bound
     assert bound is not None
     return bound
 
 
-def _issued(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> Issued:
+def _result(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> Result:
     seed = int(rng.integers(2**32))
     fit = _fit(X.tobytes(), y.tobytes(), seed)
     return issue(fit, Dataset(X, y), Request(delta=delta, seed=seed))

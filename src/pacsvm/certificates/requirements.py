@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence, Label
-from pacsvm.certificates.claims.rates import ERROR, PRECISION, RATES, RECALL, Rate, rate_of
+from pacsvm.certificates.claims.metrics import ERROR, METRICS, PRECISION, RECALL, Metric, metric_of
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
 from pacsvm.core.arrays import Floats
@@ -19,8 +19,8 @@ _SLACK = 1e-6  # in a sum of shares
 
 
 @dataclass(frozen=True)
-class Demands:
-    rates: Sequence[Rate]  # all that are claimed, starting with the error
+class Requirements:
+    rates: Sequence[Metric]  # all that are claimed, starting with the error
     limits: Mapping[str, float]  # by the name of each required claim, in the user's order
 
 
@@ -82,10 +82,10 @@ def _check_is_plain(request: Request, dataset: Dataset) -> None:
             raise ValueError(f"{what} covers only the overall error, and not {option}; {remedy}")
 
 
-def demands_of(request: Request, evidence: Evidence) -> Demands:
+def requirements_of(request: Request, evidence: Evidence) -> Requirements:
     rates = [
         rate
-        for rate in RATES.values()
+        for rate in METRICS.values()
         if rate.applies(evidence) and (rate.option is None or getattr(request, rate.option))
     ]
     if evidence.prevalence is not None:
@@ -97,15 +97,15 @@ def demands_of(request: Request, evidence: Evidence) -> Demands:
             raise ValueError(f"--require names {name} twice")
         _check_limit(name, limit, evidence)
         limits[name] = limit
-    return Demands(rates, limits)
+    return Requirements(rates, limits)
 
 
-def _claim_named(written: str, rates: Sequence[Rate], evidence: Evidence) -> str:
+def _claim_named(written: str, rates: Sequence[Metric], evidence: Evidence) -> str:
     sign, label = "", written.partition(":")[2].strip()
     if written.endswith(("<", ">")) and class_named(label, evidence.labels) is None:
         written, sign = written[:-1].rstrip(), written[-1]  # of <= or >=
     kind, _, label = (part.strip() for part in written.partition(":"))
-    rate, heading = RATES.get(kind.lower()), f"--require {quote(written)}"
+    rate, heading = METRICS.get(kind.lower()), f"--require {quote(written)}"
     if rate is not None and rate not in rates:
         raise ValueError(f"{heading} needs {rate.needs or f'--{rate.option}'}")
     if rate is not None and sign == (">" if rate.lower_is_better else "<"):
@@ -118,7 +118,7 @@ def _claim_named(written: str, rates: Sequence[Rate], evidence: Evidence) -> str
             return f"{rate.name}:{evidence.labels[place]}"
         choices = listing(map(quote, rate.names(evidence)), 30)
         raise ValueError(f"{heading} names no class of these rows; choose from {choices}")
-    kinds = [one.name if one.class_of is None else f"{one.name}:CLASS" for one in RATES.values()]
+    kinds = [one.name if one.class_of is None else f"{one.name}:CLASS" for one in METRICS.values()]
     classes = quoted([evidence.labels[place] for place in evidence.sorted_classes], 30)
     raise ValueError(
         f"{heading} is no claim; choose from {', '.join(kinds)}, where CLASS is one of {classes}"
@@ -126,13 +126,13 @@ def _claim_named(written: str, rates: Sequence[Rate], evidence: Evidence) -> str
 
 
 def _check_limit(name: str, limit: float, evidence: Evidence) -> None:
-    least = 0 if rate_of(name).less is None else -1
+    least = 0 if metric_of(name).less is None else -1
     if not least <= limit <= 1:
         raise ValueError(
             f"the limit for {name} is a share from {least} to 1, not {limit:g}; for a percentage, "
             "add %"
         )
-    is_adjusted = evidence.prevalence is not None and rate_of(name) is not RECALL
+    is_adjusted = evidence.prevalence is not None and metric_of(name) is not RECALL
     if is_adjusted and evidence.subgroups is not None:
         raise ValueError(
             f"with --prevalence and --by only a recall can be required, not {name}: a subgroup's "

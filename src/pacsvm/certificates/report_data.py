@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.dial import Dial
+from pacsvm.certificates.thresholds.rule import ThresholdRule
 from pacsvm.core.arrays import Floats, Integers
 from pacsvm.models.classifier import Classifier
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Exhibit:
+class ReportData:
     request: Request
     reading: str  # the rows, in a sentence
     evidence: Evidence  # before any threshold
     answers: Integers  # as they are certified
-    dial: Dial | None
+    rule: ThresholdRule | None
     trace: Floats | None
     classifier: Classifier | None  # where it can be saved
     made_of: tuple[str, ...]  # the classifier's parts

@@ -7,13 +7,13 @@ import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence, Label
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements.demands import prevalence_of
+from pacsvm.certificates.requirements import prevalence_of
 from pacsvm.certificates.sources.partition import Partition
 from pacsvm.core.arrays import Integers
 from pacsvm.data.dataset import Dataset
 
 
-def outline(dataset: Dataset, request: Request, labels: Sequence[Label]) -> Evidence:
+def empty_evidence(dataset: Dataset, request: Request, labels: Sequence[Label]) -> Evidence:
     """Evidence without rows, which is enough to tell what can be claimed."""
     none = np.zeros(0, dtype=np.int64)
     return Evidence(
@@ -35,7 +35,7 @@ def bound_evidence(
     """``answers`` are those for the bound part."""
     rows, rival = partition.bound_part, dataset.rival_is_right
     evidence = replace(
-        outline(dataset, request, partition.plain_labels),
+        empty_evidence(dataset, request, partition.plain_labels),
         truth=partition.truth[rows],
         answers=answers,
         groups=partition.groups_of(rows),

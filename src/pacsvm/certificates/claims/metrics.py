@@ -1,4 +1,4 @@
-"""What can be claimed. A new rate needs only its line in ``RATES``, and its option."""
+"""What can be claimed. A new rate needs only its line in ``METRICS``, and its option."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ def _every_row(evidence: Evidence) -> Mask:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rate:
+class Metric:
     """The chance of an event among some rows."""
 
     name: str
@@ -46,14 +46,14 @@ class Rate:
         return value <= limit if self.lower_is_better else value >= limit
 
 
-ERROR = Rate(
+ERROR = Metric(
     name="error",
     meaning="the share of answers that are wrong",
     event=lambda evidence: ~evidence.is_right,
     among=lambda evidence: evidence.is_answered,
     lower_is_better=True,
 )
-RECALL = Rate(
+RECALL = Metric(
     name="recall",
     meaning="the share of {} cases that are found",
     event=lambda evidence: evidence.is_right,
@@ -61,7 +61,7 @@ RECALL = Rate(
     lower_is_better=False,
     class_of=lambda evidence: evidence.truth,
 )
-PRECISION = Rate(
+PRECISION = Metric(
     name="precision",
     meaning="the share of {} answers that are right",
     event=lambda evidence: evidence.is_right,
@@ -71,7 +71,7 @@ PRECISION = Rate(
     applies=lambda evidence: not evidence.is_of_one_class,
     needs="rows of more than one class",
 )
-ANSWERED = Rate(
+ANSWERED = Metric(
     name="answered",
     meaning="the share of cases that get an answer",
     event=lambda evidence: evidence.is_answered,
@@ -79,7 +79,7 @@ ANSWERED = Rate(
     applies=lambda evidence: evidence.may_abstain,
     needs="--abstain",
 )
-GAIN = Rate(
+GAIN = Metric(
     name="gain",
     meaning="the rival's error less this model's",
     event=lambda evidence: evidence.is_right > np.asarray(evidence.rival_is_right),
@@ -88,11 +88,11 @@ GAIN = Rate(
     applies=lambda evidence: evidence.rival_is_right is not None,
     needs="--against",
 )
-RATES = {rate.name: rate for rate in (ERROR, RECALL, PRECISION, ANSWERED, GAIN)}
+METRICS = {rate.name: rate for rate in (ERROR, RECALL, PRECISION, ANSWERED, GAIN)}
 
 
-def rate_of(claim_name: str) -> Rate:
-    return RATES[claim_name.partition(":")[0]]
+def metric_of(claim_name: str) -> Metric:
+    return METRICS[claim_name.partition(":")[0]]
 
 
 def class_in(claim_name: str, evidence: Evidence) -> int:

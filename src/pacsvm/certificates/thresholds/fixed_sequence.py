@@ -11,10 +11,15 @@ from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.bounding import shows
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import clopper_pearson
+from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
 from pacsvm.certificates.claims.prevalence import precisions_from
-from pacsvm.certificates.claims.rates import RECALL, class_in, rate_of
-from pacsvm.certificates.claims.results import Walk
-from pacsvm.certificates.requirements.dial import LOWEST, Dial, Slope, slope_of
+from pacsvm.certificates.claims.results import FixedSequence
+from pacsvm.certificates.thresholds.rule import (
+    LOWEST,
+    SignedScores,
+    ThresholdRule,
+    signed_scores_of,
+)
 from pacsvm.core.arrays import Floats, Integers, rows_by_code
 
 Test = Callable[[int, int], bool]  # of the right and the wrong answers; more right ones never hurt
@@ -27,7 +32,7 @@ class End:
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _Interval:
     """Cuts at all of which the claim is shown."""
 
     lowest: float
@@ -37,67 +42,69 @@ class _Stretch:
         return self.lowest <= cut <= self.highest
 
 
-def walk_to_the_end(
-    walk: Walk, limit: float, dial: Dial, evidence: Evidence, each: Level
+def fixed_sequence_test(
+    walk: FixedSequence, limit: float, rule: ThresholdRule, evidence: Evidence, each: Level
 ) -> End | None:
     """The furthest threshold at which the claim is shown. The level is each start's."""
-    slope = slope_of(walk.claim, dial, evidence)
+    signed = signed_scores_of(walk.claim, rule, evidence)
     if evidence.groups is not None:
-        cut = along_a_grid(walk, limit, slope, evidence, each)
-        return None if cut is None else End(slope.threshold(cut))
-    if rate_of(walk.claim) is RECALL:
-        stretches = _by_order_statistics(limit, slope, evidence, each)
-        ends = [_end_at(stretch.highest, slope) for stretch in stretches]
+        cut = along_a_grid(walk, limit, signed, evidence, each)
+        return None if cut is None else End(signed.threshold(cut))
+    if metric_of(walk.claim) is RECALL:
+        intervals = _by_order_statistics(limit, signed, evidence, each)
+        ends = [_end_at(interval.highest, signed) for interval in intervals]
     else:
-        test = _test(walk.claim, limit, dial, evidence, each)
-        stretches = _downwards(walk.starts, test, slope, evidence)
-        ends = [_lowest_end(stretch, slope) for stretch in stretches]
-    if dial.stored is not None and (end := _stored_end(dial.stored, walk, stretches, slope)):
+        test = _test(walk.claim, limit, rule, evidence, each)
+        intervals = _downwards(walk.starts, test, signed, evidence)
+        ends = [_lowest_end(interval, signed) for interval in intervals]
+    if rule.stored is not None and (end := _stored_end(rule.stored, walk, intervals, signed)):
         return end
-    furthest = max if slope.is_mirrored else min
+    furthest = max if signed.is_mirrored else min
     return furthest(ends, key=lambda end: end.threshold, default=None)
 
 
-def _end_at(height: float, slope: Slope) -> End:
-    return End(slope.threshold(slope.clear_of(height)), int(np.argmax(slope.heights == height)))
+def _end_at(value: float, signed: SignedScores) -> End:
+    return End(signed.threshold(signed.clear_of(value)), int(np.argmax(signed.values == value)))
 
 
-def _lowest_end(stretch: _Stretch, slope: Slope) -> End:
+def _lowest_end(interval: _Interval, signed: SignedScores) -> End:
     """Beside the lowest score that leaves room for it; or else at the start."""
-    for height in np.unique(slope.heights[slope.heights >= stretch.lowest]).tolist():
-        cut = slope.clear_of(height)
-        if cut >= stretch.highest:
+    for value in np.unique(signed.values[signed.values >= interval.lowest]).tolist():
+        cut = signed.clear_of(value)
+        if cut >= interval.highest:
             break
-        if cut in stretch:
-            return _end_at(height, slope)
-    return End(slope.threshold(stretch.highest))
+        if cut in interval:
+            return _end_at(value, signed)
+    return End(signed.threshold(interval.highest))
 
 
-def _stored_end(stored: float, walk: Walk, stretches: list[_Stretch], slope: Slope) -> End | None:
+def _stored_end(
+    stored: float, walk: FixedSequence, intervals: list[_Interval], signed: SignedScores
+) -> End | None:
     """A walk of pacsvm 0.3 may have stopped early, at a bound that was too high."""
     cut = stored
-    if slope.is_mirrored:
-        step = slope.dial.step
+    if signed.is_mirrored:
+        step = signed.rule.step
         cut = -float(np.nextafter(stored, -np.inf)) if step is None else step - stored
-    if not any(cut in stretch for stretch in stretches):
+    if not any(cut in interval for interval in intervals):
         return None
     if cut in walk.starts:
         return End(stored)
-    return _end_at(cut, slope) if cut in slope.heights else None
+    return _end_at(cut, signed) if cut in signed.values else None
 
 
 def along_a_grid(
-    walk: Walk, limit: float, slope: Slope, evidence: Evidence, level: Level
+    walk: FixedSequence, limit: float, signed: SignedScores, evidence: Evidence, level: Level
 ) -> float | None:
     """The plain walk. On the grid of all the scores, it is the oracle of the two quick ones."""
     parts = [part for _, part in evidence.parts()]
 
     @cache
     def is_shown(cut: float) -> bool:
-        answered = (slope.dial.set_to(slope.threshold(cut), part) for part in parts)
+        answered = (signed.rule.apply(signed.threshold(cut), part) for part in parts)
         return all(shows(walk.claim, limit, part, level) for part in answered)
 
-    ends, sign = [], 1 if rate_of(walk.claim) is RECALL else -1
+    ends, sign = [], 1 if metric_of(walk.claim) is RECALL else -1
     for start in walk.starts:
         beyond = sorted(sign * cut for cut in walk.grid if sign * cut > sign * start)
         for cut in [start, *(sign * cut for cut in beyond)]:
@@ -116,15 +123,15 @@ def _parts(evidence: Evidence, rows: Integers) -> list[Integers]:
 
 
 def _by_order_statistics(
-    limit: float, slope: Slope, evidence: Evidence, level: Level
-) -> list[_Stretch]:
+    limit: float, signed: SignedScores, evidence: Evidence, level: Level
+) -> list[_Interval]:
     cuts = []
-    for rows in _parts(evidence, np.flatnonzero(slope.is_hit)):
+    for rows in _parts(evidence, np.flatnonzero(signed.is_hit)):
         allowed = allowed_misses(len(rows), limit, level)
         if allowed < 0:
             return []
-        cuts.append(float(np.partition(slope.heights[rows], allowed)[allowed]))
-    return [_Stretch(LOWEST, min(cuts))]
+        cuts.append(float(np.partition(signed.values[rows], allowed)[allowed]))
+    return [_Interval(LOWEST, min(cuts))]
 
 
 def allowed_misses(rows: int, limit: float, level: Level) -> int:
@@ -136,8 +143,8 @@ def allowed_misses(rows: int, limit: float, level: Level) -> int:
     return bisect_left(range(rows), True, key=are_too_many) - 1
 
 
-def _test(name: str, limit: float, dial: Dial, evidence: Evidence, level: Level) -> Test:
-    rate, shares = rate_of(name), evidence.prevalence
+def _test(name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level) -> Test:
+    rate, shares = metric_of(name), evidence.prevalence
 
     def by_the_counts(right: int, wrong: int) -> bool:
         most = clopper_pearson(wrong, right + wrong, level.value)
@@ -146,8 +153,8 @@ def _test(name: str, limit: float, dial: Dial, evidence: Evidence, level: Level)
     if shares is None:
         return by_the_counts
     place, each = class_in(name, evidence), bonferroni(level, len(shares)).value
-    assert dial.above is not None
-    sides = [place, dial.below if place == dial.above else dial.above]
+    assert rule.above is not None
+    sides = [place, rule.below if place == rule.above else rule.above]
     own, others = (int(np.sum(evidence.truth == side)) for side in sides)
     ordered = np.r_[shares[sides], np.delete(shares, sides)]
 
@@ -159,19 +166,19 @@ def _test(name: str, limit: float, dial: Dial, evidence: Evidence, level: Level)
 
 
 def _downwards(
-    starts: tuple[float, ...], test: Test, slope: Slope, evidence: Evidence
-) -> list[_Stretch]:
-    order = np.argsort(-slope.heights)[: np.isfinite(slope.heights).sum()]
+    starts: tuple[float, ...], test: Test, signed: SignedScores, evidence: Evidence
+) -> list[_Interval]:
+    order = np.argsort(-signed.values)[: np.isfinite(signed.values).sum()]
     failures = np.full(len(starts), -np.inf)  # by start, the first cut at which any part fails
     for rows in _parts(evidence, order):
-        heights = slope.heights[rows]
-        ends = np.flatnonzero(np.diff(heights, append=-np.inf))  # a tied block goes in as a whole
-        right = np.r_[0, np.cumsum(slope.is_hit[rows])[ends]]
+        values = signed.values[rows]
+        ends = np.flatnonzero(np.diff(values, append=-np.inf))  # a tied block goes in as a whole
+        right = np.r_[0, np.cumsum(signed.is_hit[rows])[ends]]
         wrong = np.r_[0, ends + 1] - right
-        found = [_first_failure(start, heights[ends], right, wrong, test) for start in starts]
+        found = [_first_failure(start, values[ends], right, wrong, test) for start in starts]
         failures = np.maximum(failures, found)
     return [
-        _Stretch(float(np.nextafter(failure, np.inf)), start)
+        _Interval(float(np.nextafter(failure, np.inf)), start)
         for start, failure in zip(starts, failures, strict=True)
         if failure < start
     ]
@@ -182,7 +189,7 @@ def _first_failure(
 ) -> float:
     """The counts are those above each number of cuts.
 
-    A whole stretch passes if the right answers at its top do with the wrong ones at its foot.
+    A whole interval passes if the right answers at its top do with the wrong ones at its foot.
     """
     at, stride = int(np.sum(cuts >= start)), 1
     if not test(int(right[at]), int(wrong[at])):

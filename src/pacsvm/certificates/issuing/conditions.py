@@ -5,14 +5,14 @@ from itertools import zip_longest
 import numpy as np
 
 from pacsvm.certificates.guards.findings import Findings
-from pacsvm.certificates.sources.source import Outcome
+from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.core.wording import counted, listing, quote, quoted
 from pacsvm.data.answers import EXPECTED
 from pacsvm.data.dataset import Dataset
 
 
-def conditions_of(dataset: Dataset, outcome: Outcome) -> Findings:
-    request, evidence, assumptions = outcome.request, outcome.evidence, []
+def conditions_of(dataset: Dataset, evaluation: Evaluation) -> Findings:
+    request, evidence, assumptions = evaluation.request, evaluation.evidence, []
     if request.require:
         assumptions.append("The requirements were stated before any result on these rows was seen.")
     if request.threshold is not None:
@@ -38,14 +38,19 @@ def conditions_of(dataset: Dataset, outcome: Outcome) -> Findings:
             "class's recall, and says nothing of false alarms or precision."
         )
         findings += Findings(warnings=(warning,))
-    findings += _without_a_threshold(outcome)
-    return findings + _of_the_rest(dataset, outcome) + _of_subgroups(dataset, outcome)
+    findings += _without_a_threshold(evaluation)
+    return findings + _of_the_rest(dataset, evaluation) + _of_subgroups(dataset, evaluation)
 
 
-def precision_notes(outcome: Outcome, threshold: float | None) -> list[str]:
+def precision_notes(evaluation: Evaluation, threshold: float | None) -> list[str]:
     """Probabilities very near 1 can differ only in digits that a float32 lacks."""
-    scores = outcome.evidence.scores
-    if outcome.walk is None or scores is None or threshold is None or not 0.999 < threshold < 1.001:
+    scores = evaluation.evidence.scores
+    if (
+        evaluation.walk is None
+        or scores is None
+        or threshold is None
+        or not 0.999 < threshold < 1.001
+    ):
         return []
     with np.errstate(over="ignore"):
         changed = int(np.sum((scores.astype(np.float32) >= threshold) != (scores >= threshold)))
@@ -57,11 +62,15 @@ def precision_notes(outcome: Outcome, threshold: float | None) -> list[str]:
     ]
 
 
-def _without_a_threshold(outcome: Outcome) -> Findings:
+def _without_a_threshold(evaluation: Evaluation) -> Findings:
     """A fit's requirement on a class usually sets one. Say why this one did not."""
-    request, known = outcome.request, outcome.evidence.known_classes
+    request, known = evaluation.request, evaluation.evidence.known_classes
     is_on_a_class = any(":" in name for name in request.require)
-    if request.source not in ("fit", "estimator") or outcome.dial is not None or not is_on_a_class:
+    if (
+        request.source not in ("fit", "estimator")
+        or evaluation.rule is not None
+        or not is_on_a_class
+    ):
         return Findings()
     why = "the estimator gives no scores, or the prior part lacks the required class"
     if known != 2:
@@ -70,14 +79,14 @@ def _without_a_threshold(outcome: Outcome) -> Findings:
     return Findings(warnings=(warning,))
 
 
-def _of_the_rest(dataset: Dataset, outcome: Outcome) -> Findings:
+def _of_the_rest(dataset: Dataset, evaluation: Evaluation) -> Findings:
     rest = dataset.rest
     if rest is None:
         return Findings()
     name = quote(f"not {rest.positive}")
     merged = listing((f"{quote(label)} ({rows:,})" for label, rows in rest.rows.items()), 30)
     findings = Findings(warnings=(f"These classes became {name}: {merged}.",))
-    if outcome.evidence.prevalence is not None:
+    if evaluation.evidence.prevalence is not None:
         mix = f"Among future rows, the classes within {name} are mixed as they are in these rows."
         warning = f"The prevalence is stated for {name} as a whole, so this assumes: {mix}"
         findings += Findings((mix,), warnings=(warning,))
@@ -91,28 +100,30 @@ def _of_the_rest(dataset: Dataset, outcome: Outcome) -> Findings:
     return findings
 
 
-def _of_subgroups(dataset: Dataset, outcome: Outcome) -> Findings:
+def _of_subgroups(dataset: Dataset, evaluation: Evaluation) -> Findings:
     if dataset.subgroups is None:
         return Findings()
-    listed, names = outcome.evidence.subgroup_names, dataset.subgroups.names
+    listed, names = evaluation.evidence.subgroup_names, dataset.subgroups.names
     assumed = (
         f"The claims, and a pass, cover the {counted(len(listed), 'subgroup')} that the record "
         "lists, and no other."
     )
     findings = Findings((assumed,))
-    if outcome.walk is not None:
+    if evaluation.walk is not None:
         findings += Findings(("The listed subgroups are all that there are.",))
     if absent := sorted(set(names) - set(listed)):
         warning = f"No tested row is in the subgroup {quoted(absent)}, so nothing is claimed of it."
         findings += Findings(warnings=(warning,))
-        if outcome.walk is not None:
+        if evaluation.walk is not None:
             doubt = (
                 f"a threshold's proof needs every subgroup to be tested, and {quoted(absent)} is "
                 "not. Merge such small subgroups into others, or fix the threshold."
             )
             findings += Findings(doubts=(doubt,))
-    if dataset.groups is not None and outcome.request.require:
-        early = np.bincount(dataset.subgroups.codes[outcome.partition.prior_part], None, len(names))
+    if dataset.groups is not None and evaluation.request.require:
+        early = np.bincount(
+            dataset.subgroups.codes[evaluation.partition.prior_part], None, len(names)
+        )
         if late := [name for name, rows in zip(names, early, strict=True) if not rows]:
             warning = (
                 f"The subgroup {quoted(late)} is not in the prior part. It had to meet the "

@@ -9,14 +9,14 @@ from scipy.special import ndtri
 from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.bounding import bound_on_endless_rows, claims_of, opposite_bound
 from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
-from pacsvm.certificates.claims.rates import RECALL, rate_of
-from pacsvm.certificates.claims.results import Claim, Walk
+from pacsvm.certificates.claims.results import Claim, FixedSequence
 from pacsvm.certificates.record.sentences import NOT_MET, subject
-from pacsvm.certificates.requirements.dial import LOWEST, Dial, slope_of
-from pacsvm.certificates.requirements.judging import Standing
-from pacsvm.certificates.requirements.starts import most_promising, wrong_share
-from pacsvm.certificates.requirements.walks import walk_to_the_end
+from pacsvm.certificates.thresholds.fixed_sequence import fixed_sequence_test
+from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
+from pacsvm.certificates.thresholds.selection import Selection
+from pacsvm.certificates.thresholds.starts import most_promising, wrong_share
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls
 
@@ -52,12 +52,12 @@ def shortfalls_of_an_estimate(claims: Sequence[Claim], setting: Setting) -> list
     return _lines([claim for claim in claims if claim.met is False], reason, setting)
 
 
-def shortfalls(claims: Sequence[Claim], standing: Standing, setting: Setting) -> list[str]:
+def shortfalls(claims: Sequence[Claim], selection: Selection, setting: Setting) -> list[str]:
     """Of a classifier that no walk chose. Among so many, none should be called false by chance."""
     required = [claim for claim in claims if claim.limit is not None]
 
     def reason(claim: Claim) -> str:
-        ground = standing.ground(claim.name)
+        ground = selection.ground(claim.name)
         part, level = dict(ground.evidence.parts())[claim.subgroup], ground.level
         false = None
         if claim.rows and level is not None:
@@ -69,30 +69,30 @@ def shortfalls(claims: Sequence[Claim], standing: Standing, setting: Setting) ->
 
 def shortfalls_after_a_walk(
     claims: Sequence[Claim],
-    standing: Standing,
-    walk: Walk,
-    dial: Dial,
+    selection: Selection,
+    walk: FixedSequence,
+    rule: ThresholdRule,
     evidence: Evidence,
     setting: Setting,
 ) -> list[str]:
     """The threshold would move with more rows, so nothing is called false. This is only advice."""
-    required, level = [claim for claim in claims if claim.limit is not None], standing.walks_level
+    required, level = [claim for claim in claims if claim.limit is not None], selection.start_level
     limit = next(claim.limit for claim in required if claim.name == walk.claim)
     failed = [claim for claim in required if not claim.met and claim.name != walk.claim]
     assert level is not None
     assert limit is not None
-    if standing.shown is None:
+    if selection.shown is None:
         waiting = f"is not shown, and depends on a threshold for {escape_controls(walk.claim)}"
-        lines = _of_the_walk(walk.claim, limit, dial, evidence, level, setting)
+        lines = _of_the_walk(walk.claim, limit, rule, evidence, level, setting)
         return [*lines, *_lines(failed, lambda claim: waiting, setting)]
     if not failed:
         return []
 
     # A walk that is wrong half of the time ends about where one on endless rows would.
     even = Level(0.5, level.delta)
-    end = walk_to_the_end(walk, limit, dial, evidence, even)
-    boldest = standing.evidence if end is None else dial.set_to(end.threshold, evidence)
-    rates = list(dict.fromkeys(rate_of(claim.name) for claim in failed))
+    end = fixed_sequence_test(walk, limit, rule, evidence, even)
+    boldest = selection.evidence if end is None else rule.apply(end.threshold, evidence)
+    rates = list(dict.fromkeys(metric_of(claim.name) for claim in failed))
     there = {(c.name, c.subgroup): c.observed for c in claims_of(rates, boldest, None)}
 
     def reason(claim: Claim) -> str:
@@ -113,12 +113,12 @@ def shortfalls_after_a_walk(
 
 
 def _of_the_walk(
-    name: str, limit: float, dial: Dial, evidence: Evidence, level: Level, setting: Setting
+    name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level, setting: Setting
 ) -> list[str]:
     """From the threshold that comes closest."""
-    slope, rate = slope_of(name, dial, evidence), rate_of(name)
-    cut = LOWEST if rate is RECALL else most_promising(slope, wrong_share(name, limit, evidence))
-    best = dial.set_to(slope.threshold(cut), evidence)
+    signed, rate = signed_scores_of(name, rule, evidence), metric_of(name)
+    cut = LOWEST if rate is RECALL else most_promising(signed, wrong_share(name, limit, evidence))
+    best = rule.apply(signed.threshold(cut), evidence)
     claims = [replace(c, limit=limit) for c in claims_of([rate], best, level) if c.name == name]
     failed = [c for c in claims if not (c.rows and rate.meets(c.bound or 0, limit))]
     if not failed:
@@ -176,11 +176,11 @@ def _margin(claim: Claim) -> float:
     if claim.observed is None or claim.limit is None:
         return 0.0
     gap = claim.observed - claim.limit
-    return -gap if rate_of(claim.name).lower_is_better else gap
+    return -gap if metric_of(claim.name).lower_is_better else gap
 
 
 def _false(claim: Claim, part: Evidence, level: Level, setting: Setting) -> str | None:
-    rate = rate_of(claim.name)
+    rate = metric_of(claim.name)
     best = opposite_bound(rate, claim.name, part, level)
     if claim.limit is None or rate.meets(best, claim.limit):
         return None
@@ -219,7 +219,7 @@ def _not_shown(
 
 def _beyond_any_rows(claim: Claim, evidence: Evidence) -> str | None:
     """Why no number of rows would show a claim that may well be true."""
-    if claim.limit == (0 if rate_of(claim.name).lower_is_better else 1):
+    if claim.limit == (0 if metric_of(claim.name).lower_is_better else 1):
         return "is not shown: no number of rows can show that it never fails"
     best = _on_endless_rows(claim, evidence)
     if _margin(best) > 0 or _margin(claim) <= 0:
@@ -243,7 +243,7 @@ def _advice(needed: float, evidence: Evidence) -> str:
 
 def _growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
     """How many times as many units would show it with that probability."""
-    rate = rate_of(claim.name)
+    rate = metric_of(claim.name)
     is_binomial = part.groups is None and rate.less is None
     if not is_binomial or (part.prevalence is not None and rate is not RECALL):
         return _normal_growth(claim, part, level, power)

@@ -11,10 +11,10 @@ from scipy.stats import beta, binom
 from pacsvm import certify_predictions
 from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.results import Walk
-from pacsvm.certificates.requirements.dial import LOWEST, Dial, slope_of
-from pacsvm.certificates.requirements.walks import along_a_grid, walk_to_the_end
+from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.sources.partition import shuffle
+from pacsvm.certificates.thresholds.fixed_sequence import along_a_grid, fixed_sequence_test
+from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
 
 
 def scored(rows=400, seed=0):
@@ -41,10 +41,10 @@ def claim(certificate, name):
 )
 def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, extra):
     (truth, scores), rng = scored(80, seed), np.random.default_rng(seed)
-    answers, dial, more = 1 * (scores > 1), Dial(1, 0), {}
+    answers, rule, more = 1 * (scores > 1), ThresholdRule(1, 0), {}
     labels = [0, 1]
     if name == "error":
-        scores, dial, limit = abs(scores - 1), Dial(None), 1 - limit
+        scores, rule, limit = abs(scores - 1), ThresholdRule(None), 1 - limit
     if extra == "subgroups":
         more = {"subgroups": rng.integers(2, size=80), "subgroup_names": ["a", "b"]}
     elif extra == "prevalence" and name != "error":
@@ -52,18 +52,20 @@ def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, e
     elif extra == "third class" and name != "error":
         truth[:12], labels, more = 2, [0, 1, 2], {"prevalence": np.array([0.6, 0.38, 0.02])}
     evidence = Evidence(labels, truth, answers, scores=np.round(scores / step) * step, **more)
-    slope = slope_of(name, dial, evidence)
-    heights = slope.heights[np.isfinite(slope.heights)]
-    starts = (LOWEST,) if "recall" in name else tuple(rng.choice(heights, 2) + np.array([0, 0.01]))
+    signed = signed_scores_of(name, rule, evidence)
+    values = signed.values[np.isfinite(signed.values)]
+    starts = (LOWEST,) if "recall" in name else tuple(rng.choice(values, 2) + np.array([0, 0.01]))
 
     level = Level.whole(0.2)
-    end = walk_to_the_end(Walk(claim=name, starts=starts), limit, dial, evidence, level)
-    every = Walk(claim=name, starts=starts, grid=tuple(np.unique(heights)))
-    cut = along_a_grid(every, limit, slope, evidence, level)
+    end = fixed_sequence_test(
+        FixedSequence(claim=name, starts=starts), limit, rule, evidence, level
+    )
+    every = FixedSequence(claim=name, starts=starts, grid=tuple(np.unique(values)))
+    cut = along_a_grid(every, limit, signed, evidence, level)
     assert (end is None) == (cut is None)
     if end is not None:
-        is_counted = np.isfinite(slope.heights)
-        quick, plain = (dial.set_to(t, evidence) for t in (end.threshold, slope.threshold(cut)))
+        is_counted = np.isfinite(signed.values)
+        quick, plain = (rule.apply(t, evidence) for t in (end.threshold, signed.threshold(cut)))
         assert np.array_equal(quick.answers[is_counted], plain.answers[is_counted])
 
 
