@@ -103,7 +103,10 @@ def test_the_classes_bounds_share_delta():
 @pytest.mark.parametrize("delta", [0.2, 0.8])
 def test_the_bet_misses_at_most_at_its_level_over_all_sequences(delta):
     losses = np.array(list(product([0.0, 1.0], repeat=9)))
-    bounds, ones = np.array([betting(row, delta, delta) for row in losses]), losses.sum(axis=1)
+    bounds, ones = (
+        np.array([betting(row, Level(delta, delta)) for row in losses]),
+        losses.sum(axis=1),
+    )
     for risk in np.unique(bounds[bounds < 1]) + 1e-9:
         assert np.sum((risk**ones * (1 - risk) ** (9 - ones))[bounds < risk]) <= delta
 
@@ -117,7 +120,7 @@ def test_a_stake_does_not_see_its_own_loss():
         low, high = -50.0, 0.0
         for _ in range(50):
             middle = (low + high) / 2
-            is_above = betting(losses, np.exp(middle), delta) > risk
+            is_above = betting(losses, Level(np.exp(middle), delta)) > risk
             low, high = (middle, high) if is_above else (low, middle)
         return np.exp(-low)
 

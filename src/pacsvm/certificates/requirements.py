@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pacsvm.certificates.claims.bounding import is_reweighted
 from pacsvm.certificates.claims.evidence import Evidence, Label
-from pacsvm.certificates.claims.metrics import ERROR, METRICS, PRECISION, RECALL, Metric, metric_of
+from pacsvm.certificates.claims.metrics import ERROR, METRICS, PRECISION, Metric, metric_of
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
 from pacsvm.core.arrays import Floats
@@ -20,7 +21,7 @@ _SLACK = 1e-6  # in a sum of shares
 
 @dataclass(frozen=True)
 class Requirements:
-    rates: Sequence[Metric]  # all that are claimed, starting with the error
+    metrics: Sequence[Metric]  # all that are claimed, starting with the error
     limits: Mapping[str, float]  # by the name of each required claim, in the user's order
 
 
@@ -83,40 +84,36 @@ def _check_is_plain(request: Request, dataset: Dataset) -> None:
 
 
 def requirements_of(request: Request, evidence: Evidence) -> Requirements:
-    rates = [
-        rate
-        for rate in METRICS.values()
-        if rate.applies(evidence) and (rate.option is None or getattr(request, rate.option))
-    ]
-    if evidence.prevalence is not None:
-        rates = [rate for rate in rates if rate in (ERROR, RECALL, PRECISION)]
+    """Find the claim that each requirement names, and refuse one that these rows cannot have."""
     limits: dict[str, float] = {}
     for written, limit in request.require.items():
-        name = _claim_named(written, rates, evidence)
+        name = _claim_named(written, evidence)
         if name in limits:
             raise ValueError(f"--require names {name} twice")
         _check_limit(name, limit, evidence)
         limits[name] = limit
-    return Requirements(rates, limits)
+    required = set(map(metric_of, limits))
+    metrics = [m for m in METRICS.values() if m.is_always_claimed or m in required]
+    return Requirements([metric for metric in metrics if metric.applies(evidence)], limits)
 
 
-def _claim_named(written: str, rates: Sequence[Metric], evidence: Evidence) -> str:
+def _claim_named(written: str, evidence: Evidence) -> str:
     sign, label = "", written.partition(":")[2].strip()
     if written.endswith(("<", ">")) and class_named(label, evidence.labels) is None:
         written, sign = written[:-1].rstrip(), written[-1]  # of <= or >=
     kind, _, label = (part.strip() for part in written.partition(":"))
-    rate, heading = METRICS.get(kind.lower()), f"--require {quote(written)}"
-    if rate is not None and rate not in rates:
-        raise ValueError(f"{heading} needs {rate.needs or f'--{rate.option}'}")
-    if rate is not None and sign == (">" if rate.lower_is_better else "<"):
-        side = "at most" if rate.lower_is_better else "at least"
+    metric, heading = METRICS.get(kind.lower()), f"--require {quote(written)}"
+    if metric is not None and not metric.applies(evidence):
+        raise ValueError(f"{heading} needs {metric.needs}")
+    if metric is not None and sign == (">" if metric.lower_is_better else "<"):
+        side = "at most" if metric.lower_is_better else "at least"
         raise ValueError(f"{heading} can only ask for {side} its limit")
-    if rate is not None and rate.class_of is None and not label:
-        return rate.name
-    if rate is not None and rate.class_of is not None:
+    if metric is not None and metric.class_of is None and not label:
+        return metric.name
+    if metric is not None and metric.class_of is not None:
         if (place := class_named(label, evidence.labels)) is not None:
-            return f"{rate.name}:{evidence.labels[place]}"
-        choices = listing(map(quote, rate.names(evidence)), 30)
+            return f"{metric.name}:{evidence.labels[place]}"
+        choices = listing(map(quote, metric.names(evidence)), 30)
         raise ValueError(f"{heading} names no class of these rows; choose from {choices}")
     kinds = [one.name if one.class_of is None else f"{one.name}:CLASS" for one in METRICS.values()]
     classes = quoted([evidence.labels[place] for place in evidence.sorted_classes], 30)
@@ -126,14 +123,16 @@ def _claim_named(written: str, rates: Sequence[Metric], evidence: Evidence) -> s
 
 
 def _check_limit(name: str, limit: float, evidence: Evidence) -> None:
-    least = 0 if metric_of(name).less is None else -1
-    if not least <= limit <= 1:
+    metric = metric_of(name)
+    low, high = metric.range
+    if not low <= limit <= high:
         raise ValueError(
-            f"the limit for {name} is a share from {least} to 1, not {limit:g}; for a percentage, "
-            "add %"
+            f"the limit for {name} is a share from {low} to {high}, not {limit:g}; for a "
+            "percentage, add %"
         )
-    is_adjusted = evidence.prevalence is not None and metric_of(name) is not RECALL
-    if is_adjusted and evidence.subgroups is not None:
+    if is_reweighted(metric, evidence) and metric not in (ERROR, PRECISION):
+        raise ValueError(f"--prevalence does not go with {name}: no proof covers the two")
+    if is_reweighted(metric, evidence) and evidence.subgroups is not None:
         raise ValueError(
             f"with --prevalence and --by only a recall can be required, not {name}: a subgroup's "
             "prevalence is not known"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pacsvm.certificates.claims.metrics import ERROR, METRICS
+from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL
 from pacsvm.certificates.issuing.steps import Result, issue
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import method_named
@@ -54,8 +54,7 @@ def _trial(
     """No sample is ever redrawn, not even one with a single class. An estimate counts too."""
     sample, seed = law.sample(rng), int(rng.integers(2**32))
     dataset = Dataset(sample.rows, sample.classes, sample.groups)
-    every_rate = {rate.option: True for rate in METRICS.values() if rate.option is not None}
-    usual = Request.checked({"kernel": law.kernel, "seed": seed, **every_rate})
+    usual = Request.checked({"kernel": law.kernel, "seed": seed})
     names = [name for name in methods if law.is_plain or method_named(name).is_general]
 
     fit = blank_prior(dataset, usual) if law.has_blank_prior else Fit(shared={})
@@ -108,19 +107,19 @@ def _checked(method: str, result: Result, law: Distribution) -> Iterator[Checked
 
     # All the classes' bounds hold together if the one that comes closest to failing does.
     pairs = [
-        (bound, truths[f"{rate}:{one.label}"])
+        (bound, truths[f"{metric}:{one.label}"])
         for one in certificate.per_class
-        for rate, bound in (("recall", one.recall_bound), ("precision", one.precision_bound))
+        for metric, bound in (("recall", one.recall_bound), ("precision", one.precision_bound))
         if bound
     ]
     bound, truth = max(pairs, key=lambda pair: pair[0] - pair[1], default=(0.0, 1.0))
     yield f"{method}, each class", 1 - bound, 1 - truth
 
     claims = {claim.name: claim.bound for claim in certificate.claims}
-    for rate in (rate for rate in METRICS.values() if rate.applies(result.evidence)):
-        name = rate.name if rate.class_of is None else f"{rate.name}:{FOLLOWED_CLASS}"
-        bound = claims.get(name, float(rate.lower_is_better)) or 0.0
-        if not rate.lower_is_better:
-            yield f"{method}, {rate.name}", 1 - bound, 1 - truths[name]
-        elif rate is not ERROR:
-            yield f"{method}, {rate.name}", bound, truths[name]
+    for metric in (ERROR, RECALL, PRECISION):
+        name = metric.name if metric.class_of is None else f"{metric.name}:{FOLLOWED_CLASS}"
+        bound = claims.get(name, float(metric.lower_is_better)) or 0.0
+        if not metric.lower_is_better:
+            yield f"{method}, {metric.name}", 1 - bound, 1 - truths[name]
+        elif metric is not ERROR:
+            yield f"{method}, {metric.name}", bound, truths[name]

@@ -87,15 +87,13 @@ class Distribution:
         )
         masses, found = weights[points, truth], {}
         for rate in (rate for rate in METRICS.values() if rate.applies(population)):
-            events = 1.0 * rate.event(population)
-            if rate.less is not None:
-                events -= rate.less(population)
-            for name, rows in rate.cases(population):
+            events = 1.0 * rate.values(population)
+            for name, rows in rate.rows_by_claim(population).items():
                 if len(rows):
                     units = 0 * rows if groups is None else groups[rows]
                     found[name] = _mean_rate(events[rows], masses[rows], units)
                 else:  # no claim about it is false
-                    found[name] = 0.0 if rate.lower_is_better else 1.0
+                    found[name] = rate.best_and_worst[0]
         return found
 
 

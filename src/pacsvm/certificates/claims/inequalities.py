@@ -10,10 +10,34 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import betaincc, betainccinv
 
+from pacsvm.certificates.claims.allocation import Level, for_paired_bound
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
 
 _ALLOWANCE, _PRECISION = 1 + 1e-10, 1e-11
+# From independent losses in [0, 1] to a bound on their mean, which fails with at most that chance.
+Inequality = Callable[[Floats, Level], float]
+
+
+def binomial(losses: Floats, level: Level) -> float:
+    """Clopper and Pearson's exact bound, for losses that can only be 0 or 1."""
+    return clopper_pearson(int(losses.sum()), len(losses), level.value)
+
+
+def hoeffding(losses: Floats, level: Level) -> float:
+    """Hoeffding's bound in its kl form, for any losses."""
+    if not len(losses) or level.value == 0:
+        return 1.0
+    return _probability(kl_inverse(float(losses.mean()), -math.log(level.value) / len(losses)))
+
+
+def paired(losses: Floats, level: Level) -> float:
+    """For a win (0), a tie (½) or a defeat (1): from ψ(2θ − 1) in docs/proofs.md, "Claims"."""
+    differs, levels = losses != 0.5, for_paired_bound(level)
+    lead = 1 - 2 * binomial(losses[differs], levels["winner"])
+    if lead < 0:
+        return (1 - lead * binomial(1.0 * differs, levels["at_most"])) / 2
+    return (1 - lead * (1 - binomial(1.0 * ~differs, levels["at_least"]))) / 2
 
 
 def clopper_pearson(errors: float, count: float, delta: float) -> float:
@@ -29,14 +53,14 @@ def clopper_pearson(errors: float, count: float, delta: float) -> float:
     return _checked(is_ruled_out, proposed / _ALLOWANCE, proposed * _ALLOWANCE)
 
 
-def betting(losses: Floats, level: float, delta: float) -> float:
+def betting(losses: Floats, level: Level) -> float:
     """Waudby-Smith and Ramdas's bound on the mean of independent losses in [0, 1], in random order.
 
     The stakes use the nominal δ: the level may depend on the losses, and a stake may not.
     """
-    if not len(losses) or level == 0:
+    if not len(losses) or level.value == 0:
         return 1.0
-    surplus = _surplus(losses, level, delta)
+    surplus = _surplus(losses, level)
     if surplus(1.0) <= 0:
         return 1.0
     if surplus(_PRECISION) >= 0:
@@ -46,26 +70,28 @@ def betting(losses: Floats, level: float, delta: float) -> float:
     return _checked(lambda risk: surplus(risk) >= 0, low, high)
 
 
-def betting_shows(risk: float, losses: Floats, level: float, delta: float) -> bool:
+def betting_shows(risk: float, losses: Floats, level: Level) -> bool:
     """Whether ``betting`` would give at most this risk. It needs no root."""
     if risk >= 1:
         return True
-    if not len(losses) or level == 0:
+    if not len(losses) or level.value == 0:
         return False
-    return _surplus(losses, level, delta)(risk / _ALLOWANCE - _PRECISION) >= 0
+    return _surplus(losses, level)(risk / _ALLOWANCE - _PRECISION) >= 0
 
 
-def _surplus(losses: Floats, level: float, delta: float) -> Callable[[float], float]:
+def _surplus(losses: Floats, level: Level) -> Callable[[float], float]:
     """ln(level × the greatest wealth), which rises with the risk that is bet against."""
     count = len(losses)
     seen = np.arange(2, count + 2)
     means = (0.5 + np.cumsum(losses)) / seen
     variances = np.concatenate([[0.25], (0.25 + np.cumsum((losses - means) ** 2)) / seen])
-    stakes = np.minimum(1, np.sqrt(-2 * math.log(delta) / (count * variances[:-1])))
+    stakes = np.minimum(1, np.sqrt(-2 * math.log(level.delta) / (count * variances[:-1])))
 
     def surplus(risk: float) -> float:
         with np.errstate(divide="ignore", invalid="ignore"):  # at a risk of 0, all can be lost
-            return float(np.cumsum(np.log1p(stakes * (risk - losses))).max() + math.log(level))
+            return float(
+                np.cumsum(np.log1p(stakes * (risk - losses))).max() + math.log(level.value)
+            )
 
     return surplus
 

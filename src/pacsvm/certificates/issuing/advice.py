@@ -7,7 +7,12 @@ from dataclasses import dataclass, replace
 from scipy.special import ndtri
 
 from pacsvm.certificates.claims.allocation import Level, bonferroni
-from pacsvm.certificates.claims.bounding import bound_on_endless_rows, claims_of, opposite_bound
+from pacsvm.certificates.claims.bounding import (
+    best_case,
+    bound_on_endless_rows,
+    claims_of,
+    is_reweighted,
+)
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
@@ -92,8 +97,8 @@ def shortfalls_after_a_walk(
     even = Level(0.5, level.delta)
     end = fixed_sequence_test(walk, limit, rule, evidence, even)
     boldest = selection.evidence if end is None else rule.apply(end.threshold, evidence)
-    rates = list(dict.fromkeys(metric_of(claim.name) for claim in failed))
-    there = {(c.name, c.subgroup): c.observed for c in claims_of(rates, boldest, None)}
+    metrics = list(dict.fromkeys(metric_of(claim.name) for claim in failed))
+    there = {(c.name, c.subgroup): c.observed for c in claims_of(metrics, boldest, None)}
 
     def reason(claim: Claim) -> str:
         claim = replace(claim, observed=there[claim.name, claim.subgroup])
@@ -116,11 +121,11 @@ def _of_the_walk(
     name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level, setting: Setting
 ) -> list[str]:
     """From the threshold that comes closest."""
-    signed, rate = signed_scores_of(name, rule, evidence), metric_of(name)
-    cut = LOWEST if rate is RECALL else most_promising(signed, wrong_share(name, limit, evidence))
+    signed, metric = signed_scores_of(name, rule, evidence), metric_of(name)
+    cut = LOWEST if metric is RECALL else most_promising(signed, wrong_share(name, limit, evidence))
     best = rule.apply(signed.threshold(cut), evidence)
-    claims = [replace(c, limit=limit) for c in claims_of([rate], best, level) if c.name == name]
-    failed = [c for c in claims if not (c.rows and rate.meets(c.bound or 0, limit))]
+    claims = [replace(c, limit=limit) for c in claims_of([metric], best, level) if c.name == name]
+    failed = [c for c in claims if not (c.rows and metric.meets(c.bound or 0, limit))]
     if not failed:
         return [
             f"{NOT_MET} {subject(claims[0], setting.may_abstain)} is not shown, but may be true: "
@@ -141,7 +146,7 @@ def _of_the_walk(
             )
         needed = setting.units * _growth(claim, parts[claim.subgroup], level, POWER)
         least = f"It takes at least {_about(min(needed, MOST_ROWS), best)} like these"
-        if rate is RECALL:
+        if metric is RECALL:
             few = counted(claim.rows, "row")
             return f"is not shown: {few} of that class cannot show it at any threshold. {least}"
         return (
@@ -180,13 +185,13 @@ def _margin(claim: Claim) -> float:
 
 
 def _false(claim: Claim, part: Evidence, level: Level, setting: Setting) -> str | None:
-    rate = metric_of(claim.name)
-    best = opposite_bound(rate, claim.name, part, level)
-    if claim.limit is None or rate.meets(best, claim.limit):
+    metric = metric_of(claim.name)
+    best = best_case(claim.name, part, level)
+    if claim.limit is None or metric.meets(best, claim.limit):
         return None
     side = (
         f"at least {round_down(best, 4)}"
-        if rate.lower_is_better
+        if metric.lower_is_better
         else f"at most {round_up(best, 4)}"
     )
     whose = " for this classifier" if setting.is_fitted_here else ""
@@ -219,7 +224,7 @@ def _not_shown(
 
 def _beyond_any_rows(claim: Claim, evidence: Evidence) -> str | None:
     """Why no number of rows would show a claim that may well be true."""
-    if claim.limit == (0 if metric_of(claim.name).lower_is_better else 1):
+    if claim.limit == metric_of(claim.name).best_and_worst[0]:
         return "is not shown: no number of rows can show that it never fails"
     best = _on_endless_rows(claim, evidence)
     if _margin(best) > 0 or _margin(claim) <= 0:
@@ -243,12 +248,12 @@ def _advice(needed: float, evidence: Evidence) -> str:
 
 def _growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
     """How many times as many units would show it with that probability."""
-    rate = metric_of(claim.name)
-    is_binomial = part.groups is None and rate.less is None
-    if not is_binomial or (part.prevalence is not None and rate is not RECALL):
+    metric = metric_of(claim.name)
+    is_binomial = part.groups is None and metric.range == (0, 1)
+    if not is_binomial or is_reweighted(metric, part):
         return _normal_growth(claim, part, level, power)
     error, target = claim.observed or 0.0, claim.limit or 0.0
-    if not rate.lower_is_better:
+    if not metric.lower_is_better:
         error, target = 1 - error, 1 - target
     try:
         return rows_needed(error=error, target=target, delta=level.value, power=power) / claim.rows

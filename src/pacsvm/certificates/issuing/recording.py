@@ -7,8 +7,9 @@ from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.bounding import (
     claims_of,
     error_bound,
-    inequality_for,
+    inequality_name,
     majority_error,
+    with_limit,
 )
 from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.claims.metrics import ERROR
@@ -29,12 +30,7 @@ from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.certificates.store.classifiers import classifier_hash
 from pacsvm.certificates.store.seals import sealed
 from pacsvm.certificates.thresholds.rule import LOWEST
-from pacsvm.certificates.thresholds.selection import (
-    Selection,
-    judged_claims,
-    judged_classes,
-    with_limit,
-)
+from pacsvm.certificates.thresholds.selection import Selection, judged_claims, judged_classes
 from pacsvm.core.wording import quote
 from pacsvm.data.dataset import Dataset
 
@@ -130,7 +126,7 @@ def _covers(evaluation: Evaluation, selection: Selection) -> str:
 
 
 def _theorem(guarantee: AtLevel, selection: Selection) -> str:
-    theorem = f"{inequality_for(selection.evidence)} {guarantee.theorem}"
+    theorem = f"{inequality_name(selection.evidence)} {guarantee.theorem}"
     if selection.evidence.prevalence is not None:
         theorem += ", from each class's recall"
     if selection.shown == ERROR.name:

@@ -144,11 +144,13 @@ def allowed_misses(rows: int, limit: float, level: Level) -> int:
 
 
 def _test(name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level) -> Test:
-    rate, shares = metric_of(name), evidence.prevalence
+    metric, shares = metric_of(name), evidence.prevalence
 
     def by_the_counts(right: int, wrong: int) -> bool:
         most = clopper_pearson(wrong, right + wrong, level.value)
-        return right + wrong > 0 and rate.meets(most if rate.lower_is_better else 1 - most, limit)
+        return right + wrong > 0 and metric.meets(
+            most if metric.lower_is_better else 1 - most, limit
+        )
 
     if shares is None:
         return by_the_counts

@@ -23,6 +23,8 @@ def goal_of(
     if request.threshold is not None:
         return ThresholdGoal(rule)
     for name, limit in requirements_of(request, empty_evidence).limits.items():
+        if not metric_of(name).chooses_threshold:
+            continue
         if rule.above is None:
             turns_it = name == ERROR.name
         else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level, for_threshold
-from pacsvm.certificates.claims.bounding import claims_of, class_rates
+from pacsvm.certificates.claims.bounding import claims_of, class_rates, with_limit
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.results import MOST_STARTS, Claim, ClassRates, FixedSequence
@@ -88,25 +88,18 @@ def after_a_walk(
 
 def judged_claims(selection: Selection, requirements: Requirements) -> list[Claim]:
     """What is observed is always so on all the rows."""
-    bounded = claims_of(requirements.rates, selection.usual.evidence, selection.usual.level)
+    bounded = claims_of(requirements.metrics, selection.usual.evidence, selection.usual.level)
     bounds = {(claim.name, claim.subgroup): claim.bound for claim in bounded}
     for name, ground in selection.own.items():
         found = claims_of([metric_of(name)], ground.evidence, ground.level)
         bounds |= {(name, claim.subgroup): claim.bound for claim in found if claim.name == name}
     is_whole = selection.usual.evidence is selection.evidence
     claims = []
-    for claim in bounded if is_whole else claims_of(requirements.rates, selection.evidence, None):
+    for claim in bounded if is_whole else claims_of(requirements.metrics, selection.evidence, None):
         limit = requirements.limits.get(claim.name)
         bound = limit if claim.name == selection.shown else bounds[claim.name, claim.subgroup]
         claims.append(with_limit(replace(claim, bound=bound), limit))
     return claims
-
-
-def with_limit(claim: Claim, limit: float | None) -> Claim:
-    if limit is None:
-        return claim
-    is_met = claim.bound is not None and metric_of(claim.name).meets(claim.bound, limit)
-    return replace(claim, limit=limit, met=is_met and claim.rows > 0)
 
 
 def judged_classes(selection: Selection) -> list[ClassRates]:

@@ -5,10 +5,10 @@ Before pacsvm 0.4 SciPy's inverse beta function went unchecked, and at 999 error
 
 from dataclasses import replace
 
+from pacsvm.certificates.claims.bounding import with_limit
 from pacsvm.certificates.claims.metrics import metric_of
 from pacsvm.certificates.claims.results import Claim, ClassRates
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.thresholds.selection import with_limit
 
 FAULTY_COUNT = 999
 NOTE = "a stored bound is weaker than it need be, though true; certify again for a better one"

@@ -34,11 +34,13 @@ def followed(certificate: Certificate) -> dict[str, list[Claim]]:
     """The subgroups' claims that are worth showing, by name, each from the weakest up."""
     found, classes = defaultdict(list), len(certificate.per_class)
     for claim in certificate.claims:
-        rate = metric_of(claim.name)
+        metric = metric_of(claim.name)
         if certificate.passed is not None:
             is_shown = claim.limit is not None
         else:
-            is_shown = rate.class_of is None or (rate is RECALL and classes <= _FOLLOWED_CLASSES)
+            is_shown = metric.class_of is None or (
+                metric is RECALL and classes <= _FOLLOWED_CLASSES
+            )
         if is_shown and claim.subgroup is not None:
             found[claim.name].append(claim)
     return {name: sorted(claims, key=_strength) for name, claims in found.items()}

@@ -48,9 +48,9 @@ def trade_off_figure(
     if threshold not in (LOWEST, -LOWEST):
         cuts = np.unique([*cuts, np.clip(threshold, -1e15, 1e15)])
     threshold = float(np.clip(threshold, cuts[0], cuts[-1]))
-    rates = list(dict.fromkeys(metric_of(claim.name) for claim in claims))
+    metrics = list(dict.fromkeys(metric_of(claim.name) for claim in claims))
     curves = [
-        {one.name: one.observed for one in claims_of(rates, rule.apply(cut, some), None)}
+        {one.name: one.observed for one in claims_of(metrics, rule.apply(cut, some), None)}
         for cut in cuts
     ]
 
