@@ -10,7 +10,6 @@ from joblib import Parallel, delayed
 
 from pacsvm import Certificate, Dataset, read_dataset
 from pacsvm.certificates.issuing.steps import issue
-from pacsvm.certificates.methods.holdout import F0
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.core.seeds import stream
@@ -27,7 +26,7 @@ def row(name: str, datasets: list[Dataset]) -> str:
     found = Parallel(-1)(delayed(fitted)(one, seed) for seed, one in enumerate(datasets))
     costs = np.array([one.bound / one.holdout_bound - 1 for one in found])
     draws = np.array([one.terms["draw_bound"] / one.holdout_bound - 1 for one in found])
-    wins = sum(one.covers != F0 for one in found)
+    wins = sum(one.is_draw for one in found)
     cells = f"{costs.mean():.2%} | {costs.max():.2%} | {draws.mean():.0%}"
     return f"| {name} | {len(found)} | {cells} | {wins} |"
 

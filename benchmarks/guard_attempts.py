@@ -10,6 +10,7 @@ from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import Fit
+from pacsvm.core.findings import Finding, doubts_among
 from pacsvm.data.dataset import Dataset
 
 
@@ -44,11 +45,11 @@ def holds(certificate: Any, classifier: Any, fresh: Any) -> bool:
     return bool(np.mean(~is_right) <= certificate.bound and all(recalls))
 
 
-def doubts_about(frame: Any) -> tuple[str, ...]:
+def doubts_about(frame: Any) -> list[Finding]:
     """Of the guards, for a frame with a "label" and perhaps a "pred"."""
     labels, others = frame.label.to_numpy(), frame.drop(columns=["label", "pred"], errors="ignore")
     dataset = Dataset(others, labels)
     if "pred" in frame:
         places = np.searchsorted(dataset.classes, frame.pred)
         dataset = Dataset(others[[]], labels, predicted=places, aside=dict(others.items()))
-    return check_independence(dataset, repeats_are_real=False).doubts
+    return doubts_among(check_independence(dataset, repeats_are_real=False))

@@ -11,6 +11,7 @@ from misused_tables import MISUSES
 
 from pacsvm import read_dataset
 from pacsvm.certificates.guards.independence import check_independence
+from pacsvm.core.findings import doubts_among
 from pacsvm.core.seeds import stream
 
 HONEST_TABLES = 3  # for each trial
@@ -64,7 +65,7 @@ def print_public(paths: Sequence[str]) -> None:
     alarmed = []
     for path, *options in (word.split(":") for word in paths):
         dataset = read_dataset(path, impute=True, **dict(one.split("=") for one in options))
-        if check_independence(dataset, repeats_are_real=False).doubts:
+        if doubts_among(check_independence(dataset, repeats_are_real=False)):
             alarmed.append(path)
     print(f"\nAlarms in {len(paths)} public files: {len(alarmed)}", *alarmed)
 

@@ -1,5 +1,7 @@
 """`read_dataset` beside `pandas.read_csv`, on one thread, and its growth."""
 
+from pacsvm.core.findings import doubts_among
+
 from timing import in_fresh_process, print_machine, timed  # isort: skip
 
 import tempfile
@@ -38,7 +40,7 @@ def write_table(path: Path, kind: str, rows: int, columns: int) -> None:
 
 def screened(path: Path, with_hash: bool) -> int:
     dataset = read_dataset(path)
-    doubts = check_independence(dataset, repeats_are_real=False).doubts
+    doubts = doubts_among(check_independence(dataset, repeats_are_real=False))
     return len(dataset.warnings) + len(doubts) + (len(dataset.data_hash) if with_hash else 0)
 
 

@@ -22,6 +22,7 @@ from support import FAULTS, QUICK, noisy_problem
 import pacsvm
 from pacsvm import CertifiedSVC, certify, certify_predictions, read_dataset
 from pacsvm.certificates.guards.independence import check_independence
+from pacsvm.core.findings import doubts_among
 from pacsvm.data.in_memory import dataset_of
 
 FRAMES = {"pandas": pd.DataFrame, "polars": pl.from_pandas, "arrow": pa.table}
@@ -30,7 +31,7 @@ FRAME = pd.DataFrame(X).add_prefix("x")
 
 
 def doubts(dataset, repeats_are_real=False):
-    return check_independence(dataset, repeats_are_real).doubts
+    return tuple(one.text for one in doubts_among(check_independence(dataset, repeats_are_real)))
 
 
 @pytest.mark.parametrize(

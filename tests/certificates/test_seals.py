@@ -7,10 +7,10 @@ import pytest
 from support import INPUTS, QUICK, SAMPLES
 
 import pacsvm
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.issuing import steps
 from pacsvm.certificates.store.archive import read_record, record_text
 from pacsvm.certificates.store.seals import sealed
+from pacsvm.core.findings import doubt
 
 FIT = (INPUTS / "clean.csv", *QUICK)
 PREDICTIONS = (SAMPLES / "examples" / "vendor.csv", "--label", "inspected", "--predicted", "vendor")
@@ -83,7 +83,7 @@ def test_an_honest_folder_outlives_the_wording_and_the_guards(verify, monkeypatc
     monkeypatch.setattr(pacsvm, "__version__", "9.0")
     monkeypatch.setattr("pacsvm.certificates.sources.given.UNSEEN", "Other words.")
     monkeypatch.setattr("pacsvm.certificates.sources.fit.ASSUMPTIONS", ())
-    monkeypatch.setattr(steps, "check_independence", lambda *_: Findings(doubts=("a new sign.",)))
+    monkeypatch.setattr(steps, "check_independence", lambda *_: [doubt("new", "a new sign.")])
     assert (verify().status, "today this would be an estimate" in verify().out) == (0, True)
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from pacsvm.core.arrays import Array, Floats, Integers, Mask
 from pacsvm.core.features import Features, as_features, opaque_features
+from pacsvm.core.findings import Finding, warning
 from pacsvm.core.frames import as_pandas
 from pacsvm.core.wording import counted, listing, quote
 from pacsvm.data import screening
@@ -69,8 +70,12 @@ class Dataset:
     def has_features(self) -> bool:
         return self.predicted is None and self.scores is None
 
-    @cached_property
+    @property
     def warnings(self) -> tuple[str, ...]:
+        return tuple(finding.text for finding in self.findings)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
         found = [
             *screening.class_warnings(self.classes.tolist(), self.codes, self.place),
             *screening.time_warnings(self.cells),
@@ -80,7 +85,7 @@ class Dataset:
             found = [*screening.feature_warnings(self.cells, self.codes), *found, *repeats]
         if self.schema is None and not self.is_opaque:
             found += screening.text_warnings(self.cells)
-        return (*self.remarks, *found)
+        return [*(warning("reading", text) for text in self.remarks), *found]
 
     @cached_property
     def features(self) -> Features:

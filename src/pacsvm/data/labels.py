@@ -63,7 +63,8 @@ def classes_of(
     for place in np.argsort(-counts, kind="stable"):
         usual.setdefault(keys[place], spellings[place])
     chosen = [usual[key] for key in keys]
-    warnings = _look_alikes(list(usual.values())) if len(usual) > 2 else []
+    alike = look_alikes(list(usual.values()))
+    warnings = [f"{KEPT_APART}: {alike}."] if alike and len(usual) > 2 else []
     if merged := [f"{a!r} as {b!r}" for a, b in zip(spellings, chosen, strict=True) if a != b]:
         advice = "To keep them apart, name the label column with --categorical."
         warnings.append(f"Read the label {listing(merged)}. {advice}")
@@ -83,12 +84,12 @@ def _as_numbers(spellings: Sequence[str], is_preferred: bool) -> dict[str, Label
     return dict(numbers) if is_preferred or are_whole or are_formatted else {}
 
 
-def _look_alikes(spellings: Sequence[str]) -> list[str]:
+def look_alikes(spellings: Sequence[str]) -> str:
+    """List those that differ only in case, spacing or the way that a number is written."""
     alike: dict[str, list[str]] = {}
     for cell in spellings[:10_000]:
         alike.setdefault(loosely(cell), []).append(cell)
-    sets = [" and ".join(map(repr, cells)) for cells in alike.values() if len(cells) > 1]
-    return [f"{KEPT_APART}: {listing(sets)}."] if sets else []
+    return listing(" and ".join(map(repr, cells)) for cells in alike.values() if len(cells) > 1)
 
 
 def class_named(name: Any, classes: Sequence[Any]) -> int | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.core.arrays import Array, Integers, blocks, dense, is_sparse
+from pacsvm.core.findings import Finding, warning
 from pacsvm.core.wording import counted, listing
 from pacsvm.data.cells import Cells, cited
 from pacsvm.data.names import are_dates
@@ -18,65 +19,72 @@ FEWEST_FOR_A_COPY = 20  # with fewer rows, a column can match the label by chanc
 
 def class_warnings(
     labels: list[Any], codes: Integers, place: Callable[[int], str]
-) -> Iterator[str]:
+) -> Iterator[Finding]:
     counts = np.bincount(codes)
     if len(tiny := np.flatnonzero(counts <= TINY_CLASS)):
         rows = np.flatnonzero(counts[codes] <= TINY_CLASS)
         places = (f"{labels[codes[row]]!r} ({place(int(row))})" for row in rows)
-        yield (
+        yield warning(
+            "tiny_class",
             f"Of the {len(labels):,} classes, {len(tiny):,} with only a row or two may be a typo: "
-            f"{listing(places, 12)}."
+            f"{listing(places, 12)}.",
         )
     if counts.min() < RARE_CLASS * counts.mean():
-        yield (
+        yield warning(
+            "imbalanced",
             f"The classes are imbalanced: the minority, {labels[counts.argmin()]!r}, has "
             f"{counts.min():,} of {counted(counts.sum(), 'row')}. The overall bound says little "
-            "about that class."
+            "about that class.",
         )
 
 
-def time_warnings(cells: Cells) -> Iterator[str]:
+def time_warnings(cells: Cells) -> Iterator[Finding]:
     if cells.times:
-        yield (
-            f"Column {listing(map(cited, cells.times))} holds dates or times. Rows in time order "
-            "are not independent, and the bound does not cover a future that drifts away from them."
+        yield warning(
+            "dates",
+            f"Column {listing(map(cited, cells.times))} holds dates or times. Rows in time "
+            "order are not independent, and the bound does not cover a future that drifts away "
+            "from them.",
         )
 
 
-def repeat_warnings(cells: Cells, keys: Integers, groups: Integers | None) -> Iterator[str]:
+def repeat_warnings(cells: Cells, keys: Integers, groups: Integers | None) -> Iterator[Finding]:
     """``keys`` number the different rows. Repeats within a group, or of "ok", do not count."""
     if prose := [column.is_long_repeat for column in cells.prose if column.is_feature]:
         keys = np.where(np.any(prose, axis=0), keys, len(keys) + np.arange(len(keys)))
         keys = pd.factorize(keys)[0]
     count = len(keys) if groups is None else len(pd.unique(groups * len(keys) + keys))
     if (repeats := count - keys.max() - 1) > NOTABLE_REPEATS * count:
-        yield (
+        yield warning(
+            "repeated_rows",
             f"{repeats:,} of {count:,} rows are duplicates of an earlier row. Natural repeats are "
-            "fine; copied or oversampled rows make the bound falsely tight."
+            "fine; copied or oversampled rows make the bound falsely tight.",
         )
 
 
-def text_warnings(cells: Cells) -> Iterator[str]:
+def text_warnings(cells: Cells) -> Iterator[Finding]:
     """For a frame. A file is refused for these."""
     for column in cells.texts:
         categories = [one for one in column.categories[:2000] if not is_missing(one)]
         if not column.is_feature or column.name in cells.stated_categories or column.holds_prose:
             continue
         if len(column.categories) >= 10 and 2 * len(column.categories) > len(column.codes):
-            yield (
+            yield warning(
+                "identifier",
                 f"Column {cited(column.name)} has {len(column.categories):,} different values in "
-                f"{len(column.codes):,} rows, like an identifier. As a feature it is of no use."
+                f"{len(column.codes):,} rows, like an identifier. As a feature it is of no use.",
             )
         elif any(map(is_number, categories)) or (
             are_quantities(categories) and not are_dates(categories)
         ):
-            yield (
+            yield warning(
+                "numbers_as_text",
                 f"Column {cited(column.name)} is text, so its numbers are taken as categories. "
-                "Convert it to numbers, or to a category if that is meant."
+                "Convert it to numbers, or to a category if that is meant.",
             )
 
 
-def feature_warnings(cells: Cells, codes: Integers) -> Iterator[str]:
+def feature_warnings(cells: Cells, codes: Integers) -> Iterator[Finding]:
     numbers, counts = cells.numbers, np.bincount(codes)
     firsts = np.flatnonzero(~pd.Series(codes).duplicated())
     firsts = firsts[np.argsort(codes[firsts])]
@@ -100,11 +108,12 @@ def feature_warnings(cells: Cells, codes: Integers) -> Iterator[str]:
             copies += [column.name] if is_copy[0] else []
 
     if constant:
-        yield f"Constant, and so of no use: {_columns(constant)}."
+        yield warning("constant_column", f"Constant, and so of no use: {_columns(constant)}.")
     if copies and len(codes) >= FEWEST_FOR_A_COPY:
-        yield (
+        yield warning(
+            "label_copy",
             f"A copy of the label: {_columns(copies)}. The bound holds only for future rows that "
-            "give the label away too."
+            "give the label away too.",
         )
 
 

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.core.arrays import Array, Integers, rows_by_code
+from pacsvm.core.findings import doubt
 from pacsvm.core.frames import as_pandas
 from pacsvm.models.transformers import take
 
-DEPENDS_ON_THE_BATCH = (
+DEPENDS_ON_THE_BATCH = doubt(
+    "batch",
     "the model's answer or score for a row depends on chance, or on the other rows that it is "
-    "given."
+    "given.",
 )
 _ROWS_ALONE, _BATCH_ROWS, _MOST_ANSWERS = 18, 500, 8
 _TOLERANCE = 1e-3  # of the largest score: float32 arithmetic varies with the batch's size

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pacsvm.certificates.issuing.steps import Result
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.sentences import ESTIMATE
 from pacsvm.certificates.store.rows import rows_file_of
 from pacsvm.certificates.store.seals import sealed
+from pacsvm.core.findings import doubts_among
 
 
 def for_python(result: Result) -> Certificate:
@@ -22,7 +22,7 @@ def for_python(result: Result) -> Certificate:
         or dataset.subgroups is not None
     ):
         certificate = sealed(replace(certificate, rows_file=rows_file_of(report_data)))
-    for doubt in result.doubts:
-        warnings.warn(f"{ESTIMATE} {doubt}", stacklevel=3)
+    for doubt in doubts_among(certificate.findings):
+        warnings.warn(doubt.text, stacklevel=3)
     object.__setattr__(certificate, "_report_data", report_data)
     return certificate

@@ -11,6 +11,7 @@ class Guarantee:
     covers: str  # follows "the true error of"
     theorem: str
     terms: Mapping[str, float] = field(default_factory=dict)
+    is_draw: bool = False  # the classifier is the sampler's draw
     on_trust: tuple[str, ...] = ()  # what `verify` cannot recompute
 
 

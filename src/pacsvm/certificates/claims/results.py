@@ -1,32 +1,19 @@
 """Claims, as the record holds them."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from pacsvm.certificates.claims.evidence import Label
 from pacsvm.core.options import Natural, Probability
+from pacsvm.core.records import AsMapping
 
 MOST_STARTS = 3
 
 
-class _AsMapping(Mapping[str, Any]):
-    """A record that also reads as a mapping, as its JSON does."""
-
-    def __getitem__(self, name: str) -> Any:
-        return vars(self)[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(vars(self))
-
-    def __len__(self) -> int:
-        return len(vars(self))
-
-
 @dataclass(frozen=True, kw_only=True)
-class Claim(_AsMapping):
+class Claim(AsMapping):
     """A bound on one rate. It holds by itself, at the certificate's confidence."""
 
     name: str
@@ -39,7 +26,7 @@ class Claim(_AsMapping):
 
 
 @dataclass(frozen=True)
-class ClassRates(_AsMapping):
+class ClassRates(AsMapping):
     """One class on the bound part. The bounds of all the classes hold together."""
 
     label: Label
@@ -52,7 +39,7 @@ class ClassRates(_AsMapping):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RowsFile(_AsMapping):
+class RowsFile(AsMapping):
     """What it takes to check the claims from rows.csv. A class is its place in ``per_class``."""
 
     hash: str
@@ -65,7 +52,7 @@ class RowsFile(_AsMapping):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FixedSequence(_AsMapping):
+class FixedSequence(AsMapping):
     """The thresholds that were open to a requirement. For the class below one, they are negated."""
 
     claim: str

@@ -8,12 +8,13 @@ import numpy as np
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import class_in, metric_of
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.core.findings import Finding, warning
 from pacsvm.core.wording import quote
 
 BEYOND_CHANCE = 3.09  # standard errors, which chance exceeds once in a thousand times
 
 
-def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[str]:
+def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[Finding]:
     """Any recall is met by answering that class often enough, whatever the scores know."""
     names = [c.name for c in claims if c.met and c.subgroup is None and metric_of(c.name).class_of]
     answered = evidence[np.flatnonzero(evidence.is_answered)] if names else evidence
@@ -24,8 +25,9 @@ def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[str]:
         own, others, share = is_flagged[is_own], is_flagged[~is_own], is_flagged.mean()
         standard_error = math.sqrt(share * (1 - share) * (1 / len(own) + 1 / len(others)))
         if own.mean() - others.mean() <= BEYOND_CHANCE * standard_error:
-            yield (
+            yield warning(
+                "no_better_than_chance",
                 f"It may be no better than chance: it answers {quote(evidence.labels[place])} for "
                 f"{own.mean():.0%} of that class's rows, and for {others.mean():.0%} of the "
-                "others. Require a precision too, or the other class's recall."
+                "others. Require a precision too, or the other class's recall.",
             )

@@ -1,33 +1,33 @@
 """A feature that numbers the rows, which gives away the label of a sorted file."""
 
 import shlex
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import chdtrc
 
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.table import Table
 from pacsvm.core.arrays import Integers
+from pacsvm.core.findings import Finding, doubt, warning
 from pacsvm.data.cells import cited
 
 SIGMAS, STRETCHES = 4.5, 4
 
 
-def check_counters(table: Table, unread: frozenset[str]) -> Findings:
+def check_counters(table: Table, unread: frozenset[str]) -> Iterator[Finding]:
     """A given model does not see the columns that are ``unread``."""
-    findings, cells = Findings(), table.cells
+    cells = table.cells
     for place in table.counters:
         name, order = cells.number_name(place), np.argsort(table.whole_columns[place])
         if place >= cells.features or name in unread:
             continue
         drop = "leave it out" + (f" (--drop {shlex.quote(name)})" if place in cells.names else "")
         if _is_sorted(table.classes[order], None if table.groups is None else table.groups[order]):
-            doubt = f"column {cited(name)} numbers the rows, and gives away their labels; {drop}."
-            findings += Findings(doubts=(doubt,))
+            text = f"column {cited(name)} numbers the rows, and gives away their labels; {drop}."
+            yield doubt("sorted_counter", text)
         else:
-            warning = f"Column {cited(name)} seems to number the rows. If so, {drop}."
-            findings += Findings(warnings=(warning,))
-    return findings
+            text = f"Column {cited(name)} seems to number the rows. If so, {drop}."
+            yield warning("counter", text)
 
 
 def _is_sorted(classes: Integers, groups: Integers | None) -> bool:

@@ -4,10 +4,10 @@ import shlex
 from dataclasses import dataclass
 from typing import Literal
 
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.keys import Key, keys_of
 from pacsvm.certificates.guards.table import Table
 from pacsvm.certificates.guards.ties import Spread, spread_of, ties_of
+from pacsvm.core.findings import Finding, assumption, doubt, warning
 from pacsvm.core.wording import quote
 from pacsvm.data.cells import INDEX, TextColumn, cited
 from pacsvm.data.limits import FEWEST_GROUPS
@@ -35,13 +35,11 @@ class _Suspect:
         return values >= FEWEST_GROUPS, -values, self.key.stem is None
 
 
-def check_grouping(table: Table, groups: TextColumn | None) -> Findings:
-    findings, weak, strong = Findings(), [], []
+def check_grouping(table: Table, groups: TextColumn | None) -> list[Finding]:
+    findings, weak, strong = [], [], []
     for key in keys_of(table, groups):
-        spread, is_category = (
-            spread_of(key, table.groups),
-            key.name in table.cells.stated_categories,
-        )
+        spread = spread_of(key, table.groups)
+        is_category = key.name in table.cells.stated_categories
         found = [one for by in (_by_its_rows, _by_its_name) if (one := by(key, spread, table))]
         suspect = min(found, key=lambda one: one.strength == "weak", default=None)
         if suspect is None or (is_category and suspect.strength == "weak"):
@@ -59,15 +57,15 @@ def check_grouping(table: Table, groups: TextColumn | None) -> Findings:
     text = f"{_subject(first.key, first.spread, table)}; {', and '.join(first.signs)}."
     if not strong:
         remedy = "If rows that share one belong together, the bound may be false"
-        warning = f"{text[0].upper()}{text[1:]} {remedy}. {_remedy(first, table)}."
-        return findings + Findings(warnings=(warning,))
+        text = f"{text[0].upper()}{text[1:]} {remedy}. {_remedy(first, table)}."
+        return [*findings, warning("possible_groups", text)]
     text += f" {_remedy(first, table)}."
     if first.strength == "strong" and first.key.stem is None and not first.key.is_prose:
         text += (
             " Only if future rows will have these same values, as of a town or a product, say so "
             "with --categorical (a frame's category)."
         )
-    return findings + Findings(doubts=(text,))
+    return [*findings, doubt("groups", text)]
 
 
 def _is_named(key: Key, spread: Spread) -> bool:
@@ -160,12 +158,11 @@ def _remedy(suspect: _Suspect, table: Table) -> str:
     return remedy
 
 
-def _as_a_category(key: Key) -> Findings:
+def _as_a_category(key: Key) -> list[Finding]:
     name = cited(key.name)
-    return Findings(
-        (f"Rows that share a value of the category {name} are independent.",),
-        warnings=(
-            f"Column {name} may tie rows together. It is taken for a category, so the "
-            "bound says nothing of rows with new values there; for those, use --group (groups=).",
-        ),
+    assumed = f"Rows that share a value of the category {name} are independent."
+    text = (
+        f"Column {name} may tie rows together. It is taken for a category, so the "
+        "bound says nothing of rows with new values there; for those, use --group (groups=)."
     )
+    return [assumption("category", assumed), warning("category", text)]

@@ -7,11 +7,11 @@ import pandas as pd
 
 from pacsvm.certificates.guards.copies import copied_class
 from pacsvm.certificates.guards.counters import check_counters
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.grouping import check_grouping
 from pacsvm.certificates.guards.oversampling import oversampling
 from pacsvm.certificates.guards.table import Table
 from pacsvm.core.arrays import Integers, is_sparse, ranks_within
+from pacsvm.core.findings import Finding, assumption, doubt, doubts_among
 from pacsvm.core.wording import quote
 from pacsvm.data.cells import text_column
 from pacsvm.data.dataset import Dataset
@@ -21,21 +21,23 @@ from pacsvm.data.screening import NOTABLE_REPEATS
 MOST_COLUMNS = 200  # in which to look for oversampling, which shows in any of them
 _OVERRIDE = "If they arose naturally, say so with repeats_are_real=True (--repeats-are-real)."
 _ORIGINALS = "Certify the original rows, with --class-weight balanced if a class is rare."
-_STATED = Findings(("The repeated or very close rows arose naturally, as the user stated.",))
+_STATED = assumption(
+    "real_repeats", "The repeated or very close rows arose naturally, as the user stated."
+)
 # The studies certify one data set many times over.
-_CHECKED: WeakKeyDictionary[Dataset, dict[tuple[bool, bool], Findings]] = WeakKeyDictionary()
+_CHECKED: WeakKeyDictionary[Dataset, dict[tuple[bool, bool], list[Finding]]] = WeakKeyDictionary()
 
 
 def check_independence(
     dataset: Dataset, repeats_are_real: bool, by_class: bool = False
-) -> Findings:
+) -> list[Finding]:
     known, options = _CHECKED.setdefault(dataset, {}), (repeats_are_real, by_class)
     if options not in known:
         known[options] = _check(dataset, repeats_are_real, by_class)
     return known[options]
 
 
-def _check(dataset: Dataset, repeats_are_real: bool, by_class: bool) -> Findings:
+def _check(dataset: Dataset, repeats_are_real: bool, by_class: bool) -> list[Finding]:
     units = "rows" if dataset.groups is None else "groups"
     assumed = (
         f"The {units} are independent draws from the distribution that future {units} come from."
@@ -46,9 +48,10 @@ def _check(dataset: Dataset, repeats_are_real: bool, by_class: bool) -> Findings
     groups = None if dataset.groups is None else text_column(dataset.group_name, dataset.groups)
     grouping = check_grouping(table, groups)
     made = _check_made_rows(dataset, table, repeats_are_real)
-    if grouping.doubts:  # which explains any rows that are alike, and has the remedy
-        made = Findings()
-    return Findings((assumed,)) + grouping + made + check_counters(table, dataset.unread)
+    if doubts_among(grouping):  # which explains any rows that are alike, and has the remedy
+        made = []
+    counters = check_counters(table, dataset.unread)
+    return [assumption("independence", assumed), *grouping, *made, *counters]
 
 
 def _answers(dataset: Dataset) -> Integers | None:
@@ -62,29 +65,29 @@ def _answers(dataset: Dataset) -> Integers | None:
     return answers
 
 
-def _check_made_rows(dataset: Dataset, table: Table, repeats_are_real: bool) -> Findings:
+def _check_made_rows(dataset: Dataset, table: Table, repeats_are_real: bool) -> list[Finding]:
     """The user's word excuses the repeats if there are any, and only otherwise the close rows."""
     keys = dataset.row_keys if dataset.has_features else None
-    findings = Findings()
+    findings = []
     if copied := copied_class(table, keys):
         label = quote(dataset.classes.tolist()[copied[0]])
-        doubt = (
+        text = (
             f"{copied[1]:.0%} of the rows of class {label} are repeats, too many for chance, so "
             f"they may be copies. {_ORIGINALS} {_OVERRIDE}"
         )
         if not repeats_are_real:
-            return Findings(doubts=(doubt,))
-        findings = _STATED
+            return [doubt("copies", text)]
+        findings = [_STATED]
 
     sign, has_repeats = _oversampled(table, keys)
     if sign is None:
         return findings
     is_excusable = not copied and not has_repeats
     if repeats_are_real and is_excusable:
-        return _STATED
+        return [_STATED]
     grouped = "If close rows come from one source, name it with --group."
-    doubt = f"the rows look oversampled: {sign}. {_ORIGINALS} {grouped}"
-    return findings + Findings(doubts=(f"{doubt} {_OVERRIDE}" if is_excusable else doubt,))
+    text = f"the rows look oversampled: {sign}. {_ORIGINALS} {grouped}"
+    return [*findings, doubt("oversampling", f"{text} {_OVERRIDE}" if is_excusable else text)]
 
 
 def _oversampled(table: Table, keys: Integers | None) -> tuple[str | None, bool]:

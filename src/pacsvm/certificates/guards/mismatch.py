@@ -10,31 +10,33 @@ from scipy.optimize import linear_sum_assignment
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.guards.chance import BEYOND_CHANCE
-from pacsvm.certificates.record.sentences import CHECK_THE_LABELS
 from pacsvm.core.arrays import Integers
+from pacsvm.core.findings import Finding, warning
 from pacsvm.core.wording import counted, listing, quote
 
+LABEL_CODES = ("unlabelled", "backwards_scores", "renumbered_classes")
 MOST_CLASSES, FEWEST_ROWS = 1000, 20
 _UNLABELLED = re.compile(r"-1(\.0)?|-100|-9+|\d+:\?|unlabell?ed|unknown", re.IGNORECASE)
 
 
-def label_notes(evidence: Evidence) -> Iterator[str]:
+def label_notes(evidence: Evidence) -> Iterator[Finding]:
     evidence = evidence[np.flatnonzero(evidence.is_answered)]
     labels, truth, predicted = list(evidence.labels), evidence.truth, evidence.answers
     rows, answers = np.bincount(truth, minlength=len(labels)), set(predicted.tolist())
     for place, label in enumerate(labels):
         is_a_side = len(labels) == 2 and not str(label).endswith("?")  # as −1 against +1
         if place not in answers and not is_a_side and _UNLABELLED.fullmatch(str(label)):
-            yield (
-                f"{CHECK_THE_LABELS} {quote(label)} is never predicted, and may mean unlabelled. "
+            yield warning(
+                "unlabelled",
+                f"Check the labels: {quote(label)} is never predicted, and may mean unlabelled. "
                 f"Its {counted(rows[place], 'row')} count as errors; if they have no label, "
-                "certify without them."
+                "certify without them.",
             )
     if len(labels) <= MOST_CLASSES and len(truth) >= FEWEST_ROWS:
         yield from _renumbering(labels, truth, predicted)
 
 
-def backwards_notes(evidence: Evidence, positive: int | None) -> Iterator[str]:
+def backwards_notes(evidence: Evidence, positive: int | None) -> Iterator[Finding]:
     """``positive`` should get the high scores; or, if it is None, the right answers should."""
     evidence = evidence[np.flatnonzero(evidence.is_answered)]
     assert evidence.scores is not None
@@ -54,13 +56,14 @@ def backwards_notes(evidence: Evidence, positive: int | None) -> Iterator[str]:
             if positive is None
             else "Check --positive"
         )
-        yield (
-            f"{CHECK_THE_LABELS} the scores rank backwards, with {what} mostly getting the lower "
-            f"ones (the area under the ROC curve is {area:.2f}). {remedy}."
+        yield warning(
+            "backwards_scores",
+            f"Check the labels: the scores rank backwards, with {what} mostly getting the lower "
+            f"ones (the area under the ROC curve is {area:.2f}). {remedy}.",
         )
 
 
-def _renumbering(labels: list[Any], truth: Integers, predicted: Integers) -> Iterator[str]:
+def _renumbering(labels: list[Any], truth: Integers, predicted: Integers) -> Iterator[Finding]:
     count, strays = len(labels), predicted >= len(labels)
     # Numbering from 0 against numbering from 1 leaves one prediction that is no class.
     pairs = np.zeros((count + 1, count))
@@ -73,8 +76,9 @@ def _renumbering(labels: list[Any], truth: Integers, predicted: Integers) -> Ite
         moves = [
             f"{names[a]} for {names[c]}" for a, c in zip(answers, classes, strict=True) if a != c
         ]
-        yield (
-            f"{CHECK_THE_LABELS} the classes seem to be numbered differently in the predictions, "
+        yield warning(
+            "renumbered_classes",
+            f"Check the labels: the classes seem to be numbered differently in the predictions, "
             f"with {listing(moves)}. Read so, the error would be {least:.2f} and not {error:.2f}. "
-            "Take the numbering from the model, not from these rows."
+            "Take the numbering from the model, not from these rows.",
         )

@@ -8,6 +8,7 @@ from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.guards.neighbours import column_units, in_units, nearest
 from pacsvm.core.arrays import Array, Matrix, dense, is_sparse
 from pacsvm.core.features import as_features
+from pacsvm.core.findings import Finding, warning
 from pacsvm.data.hashing import row_digests
 from pacsvm.models.svm import Svm
 
@@ -38,7 +39,7 @@ def among(vectors: Matrix, rows: Matrix) -> Array:
     return found
 
 
-def check_unseen(kept: Matrix, rows: Matrix) -> list[str]:
+def check_unseen(kept: Matrix, rows: Matrix) -> list[Finding]:
     """Refuse if more of a model's training rows are among these than chance would put there."""
     if is_sparse(kept) != is_sparse(rows):
         kept, rows = sparse.csr_array(kept), sparse.csr_array(rows)
@@ -55,10 +56,8 @@ def check_unseen(kept: Matrix, rows: Matrix) -> list[str]:
             raise ValueError(f"{overlap}, more than repeats explain: {verdict}")
     if twins := _near_twins(kept, rows):
         raise ValueError(f"{twins} are among the rows, but for rounding: {verdict}")
-    warning = (
-        f"{overlap}. Repeats in the data can explain that, but check that the rows are unseen."
-    )
-    return [warning] if hits else []
+    text = f"{overlap}. Repeats in the data can explain that, but check that the rows are unseen."
+    return [warning("seen_rows", text)] if hits else []
 
 
 def _is_too_many(hits: int, count: int, chance: float, level: float) -> bool:

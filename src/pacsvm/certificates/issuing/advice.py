@@ -17,13 +17,13 @@ from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
 from pacsvm.certificates.claims.results import Claim, FixedSequence
-from pacsvm.certificates.record.sentences import NOT_MET, subject
+from pacsvm.certificates.record.sentences import subject
 from pacsvm.certificates.thresholds.fixed_sequence import fixed_sequence_test
 from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
 from pacsvm.certificates.thresholds.selection import Selection
 from pacsvm.certificates.thresholds.starts import most_promising, wrong_share
 from pacsvm.core.bounds import round_down, round_up
-from pacsvm.core.wording import counted, escape_controls
+from pacsvm.core.wording import counted, escape_controls, quote
 
 EXPLAINED = 3  # for each requirement
 _UNTESTED = "is not shown: no row tests it"
@@ -128,7 +128,7 @@ def _of_the_walk(
     failed = [c for c in claims if not (c.rows and metric.meets(c.bound or 0, limit))]
     if not failed:
         return [
-            f"{NOT_MET} {subject(claims[0], setting.may_abstain)} is not shown, but may be true: "
+            f"{subject(claims[0], setting.may_abstain)} is not shown, but may be true: "
             "it looks so at the threshold that these rows would pick. That choice has to be paid "
             f"for, so about {_about(2 * setting.units, best)} like these may show it."
         ]
@@ -158,22 +158,16 @@ def _of_the_walk(
 
 
 def _lines(failed: Sequence[Claim], reason: Callable[[Claim], str], setting: Setting) -> list[str]:
-    lines = [
-        f"{NOT_MET} {subject(claim, setting.may_abstain)} {reason(claim)}."
-        for claim in _worst(failed)
-    ]
-    if rest := len(failed) - len(lines):
-        lines.append(f"{NOT_MET} {rest:,} more in subgroups, which the report and record list.")
-    return lines
-
-
-def _worst(failed: Sequence[Claim]) -> list[Claim]:
-    worst = []
+    """Explain each requirement's worst failures, and name all of its others."""
+    lines = []
     for name in dict.fromkeys(claim.name for claim in failed):
         own = [claim for claim in failed if claim.name == name]
         own.sort(key=lambda claim: (claim.subgroup is not None, _margin(claim)))
-        worst += own[:EXPLAINED]
-    return worst
+        lines += [f"{subject(c, setting.may_abstain)} {reason(c)}." for c in own[:EXPLAINED]]
+        if others := ", ".join(quote(claim.subgroup) for claim in own[EXPLAINED:]):
+            requirement = subject(replace(own[0], subgroup=None), setting.may_abstain)
+            lines.append(f"{requirement} is not shown in {others} either.")
+    return lines
 
 
 def _margin(claim: Claim) -> float:

@@ -1,5 +1,6 @@
 """A source's evaluation and the guards' findings, put together as a record."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pacsvm
@@ -15,22 +16,24 @@ from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.claims.metrics import ERROR
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.guards.chance import chance_notes
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.issuing.advice import (
     Setting,
     shortfalls,
     shortfalls_after_a_walk,
     shortfalls_of_an_estimate,
 )
-from pacsvm.certificates.issuing.conditions import precision_notes
+from pacsvm.certificates.issuing.conditions import float32_notes
+from pacsvm.certificates.issuing.shortcomings import shortcomings
 from pacsvm.certificates.record.certificate import FORMAT, Certificate
-from pacsvm.certificates.record.sentences import ESTIMATE, shortcomings
+from pacsvm.certificates.record.codes import NOT_MET
+from pacsvm.certificates.record.sentences import ESTIMATE
 from pacsvm.certificates.requirements import Requirements
 from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.certificates.store.classifiers import classifier_hash
 from pacsvm.certificates.store.seals import sealed
 from pacsvm.certificates.thresholds.rule import LOWEST
 from pacsvm.certificates.thresholds.selection import Selection, judged_claims, judged_classes
+from pacsvm.core.findings import Finding, doubts_among, warning
 from pacsvm.core.wording import quote
 from pacsvm.data.dataset import Dataset
 
@@ -40,7 +43,7 @@ def build_certificate(
     evaluation: Evaluation,
     selection: Selection,
     requirements: Requirements,
-    findings: Findings,
+    findings: Sequence[Finding],
 ) -> Certificate:
     request, partition, guarantee = evaluation.request, evaluation.partition, evaluation.guarantee
     if isinstance(guarantee, AtLevel):
@@ -59,6 +62,7 @@ def build_certificate(
             f"twice {guarantee.theorem}",
             dict(guarantee.terms),
         )
+    doubts = doubts_among(findings)
     error, shares = claims[0], selection.evidence.prevalence
     assert error.bound is not None
     are_met = all(claim.met is not False for claim in claims)
@@ -67,7 +71,7 @@ def build_certificate(
         bound=error.bound,
         randomised_bound=randomised,
         delta=request.delta,
-        kind="estimate" if findings.doubts else "certificate",
+        kind="estimate" if doubts else "certificate",
         method=evaluation.method,
         covers=_covers(evaluation, selection),
         theorem=theorem,
@@ -81,8 +85,10 @@ def build_certificate(
         majority_error=majority_error(partition.truth, partition.groups)
         if shares is None
         else float(1 - shares.max()),
-        assumptions=findings.assumptions,
-        warnings=findings.warnings,
+        assumptions=tuple(one.text for one in findings if one.kind == "assumption"),
+        warnings=(),
+        findings=tuple(findings),
+        is_draw=guarantee.is_draw,
         version=pacsvm.__version__,
         observed_error=error.observed,
         groups=None if partition.groups is None else int(partition.groups.max()) + 1,
@@ -92,22 +98,24 @@ def build_certificate(
         format=FORMAT,
         title=request.title,
         threshold=selection.threshold,
-        passed=are_met and not findings.doubts if requirements.limits else None,
+        passed=are_met and not doubts if requirements.limits else None,
         claims=tuple(claims),
         walk=evaluation.walk,
         prior_share=partition.share,
     )
-    reasons = [f"{ESTIMATE} {doubt}" for doubt in findings.doubts]
-    warnings = (
-        *reasons,
-        *_unmet(evaluation, selection, claims, certificate),
+    unmet = _unmet(evaluation, selection, claims, certificate)
+    found = [
+        *(replace(one, text=f"{ESTIMATE} {one.text}") for one in doubts),
+        *(warning(NOT_MET, f"Not met: {text}") for text in unmet),
         *shortcomings(certificate),
         *chance_notes(selection.evidence, claims),
-        *precision_notes(evaluation, selection.threshold),
-        *findings.warnings,
-        *dataset.warnings,
-    )
-    return sealed(replace(certificate, warnings=warnings))
+    ]
+    if evaluation.walk is not None:
+        assert selection.evidence.scores is not None
+        found += float32_notes(selection.evidence.scores, selection.threshold or 0)
+    found += [one for one in findings if one.kind != "doubt"]
+    warnings = tuple(one.text for one in found if one.kind != "assumption")
+    return sealed(replace(certificate, warnings=warnings, findings=tuple(found)))
 
 
 def _covers(evaluation: Evaluation, selection: Selection) -> str:

@@ -16,6 +16,7 @@ from pacsvm.certificates.sources.libsvm import LibsvmFile
 from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.certificates.sources.source import Evaluation, FileSource, Source
 from pacsvm.certificates.thresholds.selection import Selection, after_a_walk, as_it_is
+from pacsvm.core.findings import Finding, doubts_among
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress, silent
 from pacsvm.data.dataset import Dataset
@@ -36,7 +37,7 @@ class Result:
     evaluation: Evaluation
     evidence: Evidence  # with the answers as they are certified
     threshold: Threshold | None
-    doubts: tuple[str, ...]  # which make it an estimate
+    doubts: list[Finding]
     certificate: Certificate
 
     @property
@@ -81,9 +82,16 @@ def issue(
     progress("Checking the rows", 0)
     with own_threads():
         findings = check_independence(dataset, request.repeats_are_real, bool(request.prevalence))
-    findings += evaluation.findings + conditions_of(dataset, evaluation)
+    findings = [
+        *findings,
+        *evaluation.findings,
+        *conditions_of(dataset, evaluation),
+        *dataset.findings,
+    ]
     certificate = build_certificate(dataset, evaluation, selection, requirements, findings)
-    return Result(dataset, evaluation, selection.evidence, threshold, findings.doubts, certificate)
+    return Result(
+        dataset, evaluation, selection.evidence, threshold, doubts_among(findings), certificate
+    )
 
 
 def _selection(evaluation: Evaluation, requirements: Requirements) -> Selection:

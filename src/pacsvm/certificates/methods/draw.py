@@ -70,6 +70,7 @@ def justify(choice: Choice, part: BoundPart, level: Level) -> AtLevel:
         covers="the kernel classifier that the sampler returned",
         theorem="bound, priced for the sampler's choice",
         terms=terms,
+        is_draw=True,
         on_trust=("the chain's weight (log_weight) and its temperature",),
         level=at_price(level, price),
     )

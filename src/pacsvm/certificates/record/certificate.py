@@ -5,15 +5,20 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal
 
 from pacsvm.certificates.claims.results import Claim, ClassRates, FixedSequence, RowsFile
+from pacsvm.certificates.record.codes import SHORTCOMINGS, migrated_findings
 from pacsvm.certificates.record.notebook import notebook_html
-from pacsvm.certificates.record.sentences import claim_sentence, shortcomings, verdict_lines
+from pacsvm.certificates.record.sentences import claim_sentence, verdict_lines
+from pacsvm.core.findings import Finding
 from pacsvm.core.options import Delta, Natural, Probability
 
-FORMAT = 3
-_SINCE_FORMAT_3 = (
-    *("format", "title", "threshold", "passed", "claims"),
-    *("walk", "prior_share", "rows_file", "seal"),
-)
+FORMAT = 4
+_NEW_IN_FORMAT = {
+    3: (
+        *("format", "title", "threshold", "passed", "claims"),
+        *("walk", "prior_share", "rows_file", "seal"),
+    ),
+    4: ("findings", "is_draw", "threshold_subgroup"),
+}
 
 
 class Terms(Mapping[str, float]):
@@ -49,6 +54,7 @@ class Certificate:
     passed : whether the requirements are shown; None without any. The certificate itself is false
         if this is False.
     claims : each with its ``name``, ``subgroup``, ``observed``, ``bound``, ``limit`` and ``met``
+    findings : each assumption, doubt and warning, with its ``code``, ``kind`` and ``text``
 
     Examples
     --------
@@ -94,6 +100,10 @@ class Certificate:
     prior_share: Probability | None = None
     rows_file: RowsFile | None = field(default=None, compare=False)
     seal: str | None = field(default=None, compare=False)
+    # A record of pacsvm 0.3 has none of the rest.
+    findings: tuple[Finding, ...] = ()  # the assumptions and the warnings, with their codes
+    is_draw: bool = False  # the classifier is the sampler's draw
+    threshold_subgroup: str | None = None  # whose rows kept the threshold from going further
     _report_data: ClassVar[Any] = (
         None  # one that was result in Python carries it, for write_results
     )
@@ -110,6 +120,14 @@ class Certificate:
             object.__setattr__(self, "rows_file", RowsFile(**self.rows_file))
         if not self.format:
             object.__setattr__(self, "format", 1 if self.request is None else 2)
+        findings = [Finding(**finding) for finding in self.findings]
+        if self.format < 4:
+            findings = migrated_findings(self.assumptions, self.warnings)
+            object.__setattr__(self, "is_draw", self.covers.endswith("the sampler returned"))
+        object.__setattr__(self, "findings", tuple(findings))
+
+    def texts_of(self, *codes: str) -> list[str]:
+        return [finding.text for finding in self.findings if finding.code in codes]
 
     @property
     def source(self) -> str:
@@ -133,13 +151,12 @@ class Certificate:
         """The fields that its format has, ready for ``json.dumps``."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         values["terms"] = dict(self.terms)
-        values["per_class"] = list(map(dict, self.per_class))
-        values["claims"] = list(map(dict, self.claims))
+        for name in ("per_class", "claims", "findings"):
+            values[name] = list(map(dict, values[name]))
         for name in ("walk", "rows_file"):
             values[name] = None if values[name] is None else dict(values[name])
-        if self.format < 3:
-            return {name: value for name, value in values.items() if name not in _SINCE_FORMAT_3}
-        return values
+        later = [n for since, names in _NEW_IN_FORMAT.items() if since > self.format for n in names]
+        return {name: value for name, value in values.items() if name not in later}
 
     def __bool__(self) -> bool:
         """False if requirements were given and are not shown."""
@@ -149,4 +166,4 @@ class Certificate:
         return notebook_html(self)
 
     def __str__(self) -> str:
-        return " ".join([*verdict_lines(self), claim_sentence(self), *shortcomings(self)])
+        return " ".join([*verdict_lines(self), claim_sentence(self), *self.texts_of(*SHORTCOMINGS)])

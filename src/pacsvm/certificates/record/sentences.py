@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.record.codes import NOT_MET
 from pacsvm.core.bounds import round_down, round_up
-from pacsvm.core.wording import counted, escape_controls, quote, quoted
+from pacsvm.core.wording import counted, escape_controls, quote
 
 if TYPE_CHECKING:
     from pacsvm.certificates.record.certificate import Certificate
 
 ESTIMATE = "This is an estimate, not a certificate:"
-NOT_MET = "Not met:"
-CHECK_THE_LABELS = "Check the labels:"  # starts a warning that comes before any other remedy
 
 
 def confidence(certificate: "Certificate") -> Decimal:
@@ -73,15 +72,11 @@ def verdict_sentence(certificate: "Certificate") -> str:
     return f"{failed} of the {len(names)} requirements {'is' if failed == 1 else 'are'} not shown."
 
 
-def unmet_lines(certificate: "Certificate") -> list[str]:
-    return [text for text in certificate.warnings if text.startswith(NOT_MET)]
-
-
 def verdict_lines(certificate: "Certificate") -> list[str]:
     if certificate.passed is None:
         return []
     word = "PASS" if certificate.passed else "FAIL"
-    return [f"{word}. {verdict_sentence(certificate)}", *unmet_lines(certificate)]
+    return [f"{word}. {verdict_sentence(certificate)}", *certificate.texts_of(NOT_MET)]
 
 
 def claim_sentence(certificate: "Certificate") -> str:
@@ -104,43 +99,3 @@ def claim_sentence(certificate: "Certificate") -> str:
         f"With probability at least {confidence(certificate):f} over {seed}the {units}, "
         f"{assumed}, {claim} ({certificate.theorem})."
     )
-
-
-def shortcomings(certificate: "Certificate") -> list[str]:
-    """What makes a true bound of little use, and the remedy."""
-    request, found = certificate.request or {}, []
-    is_ours, is_weighted = certificate.source == "fit", request.get("class_weight") is not None
-    is_given = certificate.source in ("model", "predictions")
-    weigh = 'weigh the classes with --class-weight balanced (class_weight="balanced")'
-    if certificate.source == "estimator":
-        weigh = "give the estimator class weights, or require a recall"
-    elif not is_ours:
-        weigh = "certify it on new rows, with its --score and a recall to --require"
-    is_mislabelled = any(text.startswith(CHECK_THE_LABELS) for text in certificate.warnings)
-    missed = [one.label for one in certificate.per_class if one.rows and not one.predicted]
-    if missed and not (certificate.walk is not None and certificate.passed is False):
-        remedy = "label more such rows" if is_ours and is_weighted else weigh
-        if is_mislabelled:
-            remedy = "see the warning about the labels"
-        found.append(f"It never predicts {quoted(missed)} on the rows that tested it; {remedy}.")
-
-    # One class has no baseline; and a requirement on a class gives up error for it.
-    bound = float(round_up(certificate.bound, 4))
-    on_a_class = any(":" in c.name and c.limit is not None for c in certificate.claims)
-    if bound >= certificate.majority_error > 0 and not on_a_class:
-        remedy = "label more rows (`pacsvm plan` says how many), or find better features"
-        if is_mislabelled:
-            remedy = "see the warning about the labels"
-        elif certificate.kind != "certificate":
-            remedy = "first mend what makes it an estimate"
-        elif is_given and (certificate.observed_error or 0) >= certificate.majority_error:
-            remedy = "its observed error is no better either, so more rows are unlikely to help"
-        elif is_ours and is_weighted:
-            remedy = "class weights give up overall error, so judge by each class's bounds"
-        elif certificate.majority_error < 0.25:
-            remedy = f"judge by each class's bounds, and {weigh}"
-        found.append(
-            f"The bound is {'vacuous, and ' if bound >= 1 else ''}no better than always guessing "
-            f"the majority class (error {certificate.majority_error:.4f} on these rows); {remedy}."
-        )
-    return found

@@ -9,16 +9,17 @@ from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel
 from pacsvm.certificates.claims.results import FixedSequence
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import requirements_of
 from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, smallest_part
+from pacsvm.certificates.sources.fit import ASSUMPTIONS
 from pacsvm.certificates.sources.fit_threshold import fit_goal
 from pacsvm.certificates.sources.partition import Partition, check_size, divide
 from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.certificates.thresholds.goal import ThresholdGoal
 from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.arrays import Integers
+from pacsvm.core.findings import warning
 from pacsvm.core.progress import Progress
 from pacsvm.core.seeds import seed_from, stream
 from pacsvm.core.wording import quoted
@@ -28,14 +29,11 @@ from pacsvm.models.transformers import fresh_copy, is_fitted, parts_of, take
 from pacsvm.models.wrapped import Wrapped, fit_with_groups, usual_threshold
 
 PILOT_ONE_IN = 3  # of the prior part, scored by a clone that is fitted on the rest of it
-ASSUMPTIONS = (
-    "Nothing was fitted to, or selected by, these rows beforehand.",
-    "The estimator, its settings, the seed and δ were not chosen by results on these rows.",
-)
-_WAS_FITTED = (
+_WAS_FITTED = warning(
+    "already_fitted",
     "The estimator was fitted already. That fit was discarded, and a clone was fitted on the prior "
     "part. If its settings were tuned on these rows, the bound does not hold: pass the search "
-    "itself, unfitted."
+    "itself, unfitted.",
 )
 
 
@@ -68,11 +66,11 @@ class UsersEstimator:
             evidence = replace(evidence, scores=wrapped.scores(X, goal.rule.above))
             walk = self._walk(dataset, request, partition, goal, seed)
 
-        findings = Findings(ASSUMPTIONS)
+        findings = list(ASSUMPTIONS)
         if is_fitted(self.estimator):
-            findings += Findings(warnings=(_WAS_FITTED,))
+            findings.append(_WAS_FITTED)
         if depends_on_the_batch(wrapped.estimator, X, partition.labels[evidence.answers]):
-            findings += Findings(doubts=(DEPENDS_ON_THE_BATCH,))
+            findings.append(DEPENDS_ON_THE_BATCH)
         return Evaluation(
             request=request,
             partition=partition,

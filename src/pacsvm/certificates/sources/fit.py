@@ -1,6 +1,6 @@
 """A classifier that we fit ourselves."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.results import FixedSequence
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.methods.method import BoundPart, Choice, Method, method_named
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
@@ -20,6 +19,7 @@ from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.certificates.thresholds.goal import ThresholdGoal
 from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.features import as_features
+from pacsvm.core.findings import Finding, assumption, warning
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress
 from pacsvm.core.seeds import stream
@@ -33,8 +33,11 @@ from pacsvm.models.transformers import fit_transformer, take
 
 WITNESSES = 100
 ASSUMPTIONS = (
-    "Nothing was fitted to, or selected by, these rows beforehand.",
-    "The seed, method, kernel and δ were not chosen by comparing results on these rows.",
+    assumption("unseen", "Nothing was fitted to, or selected by, these rows beforehand."),
+    assumption(
+        "fixed_settings",
+        "The seed, δ and other settings were not chosen by comparing results on these rows.",
+    ),
 )
 
 
@@ -181,25 +184,26 @@ def _justified(
         evidence=evidence,
         rule=rule,
         guarantee=replace(guarantee, on_trust=on_trust),
-        findings=Findings(ASSUMPTIONS, warnings=_text_notes(dataset, classifier)),
+        findings=[*ASSUMPTIONS, *_text_notes(dataset, classifier)],
         classifier=classifier,
         trace=choice.trace,
     )
 
 
-def _text_notes(dataset: Dataset, classifier: Classifier) -> tuple[str, ...]:
+def _text_notes(dataset: Dataset, classifier: Classifier) -> Iterator[Finding]:
     """The prior part alone decides what is free text, so it may differ from all the rows."""
-    schema, steps, notes = classifier.schema, classifier.preprocessing, []
+    schema, steps = classifier.schema, classifier.preprocessing
     places = () if steps is None else steps.free_texts
     if scored := [schema.name(schema.text_columns[place]) for place in places]:
-        notes.append(
-            f"Read as free text: column {listing(scored)}. A saved classifier holds words from it."
+        yield warning(
+            "free_text",
+            f"Read as free text: column {listing(scored)}. A saved classifier holds words from it.",
         )
     prose = [cited(column.name) for column in dataset.cells.prose if column.is_feature]
     if len(prose) > len(scored) and not dataset.is_opaque:
         missed = listing(name for name in prose if name not in scored)
-        notes.append(
-            f"One-hot encoded, since the prior part has too few sentences there: column {missed}. "
-            "If it is free text, say so with --text."
+        yield warning(
+            "one_hot_text",
+            f"One-hot encoded, since the training rows have too few sentences: column {missed}. "
+            "If it is free text, say so with --text.",
         )
-    return tuple(notes)

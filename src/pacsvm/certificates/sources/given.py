@@ -7,7 +7,6 @@ import numpy as np
 from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.mismatch import label_notes
 from pacsvm.certificates.guards.provenance import training_doubts
 from pacsvm.certificates.methods.margin import margin_bound
@@ -16,14 +15,17 @@ from pacsvm.certificates.sources.evidence import bound_evidence
 from pacsvm.certificates.sources.partition import Partition, undivided, with_a_pilot
 from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.core.arrays import Array, Integers, Matrix
+from pacsvm.core.findings import Finding, assumption, doubt
 from pacsvm.core.seeds import seed_from
 from pacsvm.core.wording import quoted
 from pacsvm.data.dataset import Dataset
 from pacsvm.models.margins import normalised_margins
 from pacsvm.models.svm import Svm
 
-UNSEEN = "The rows are unseen: they had no part in fitting, goal or choosing the model."
-ALL_CLASSES = "The listed classes are all that there are."
+UNSEEN = assumption(
+    "unseen", "The rows are unseen: they had no part in fitting, tuning or choosing the model."
+)
+ALL_CLASSES = assumption("all_classes", "The listed classes are all that there are.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +69,11 @@ def all_rows_test(
     return GivenTest(dataset, request, partition, covers, None if classes is None else len(classes))
 
 
-def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[str]) -> Evaluation:
+def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[Finding]) -> Evaluation:
     evidence = test.evidence(answers)
-    findings = Findings((UNSEEN,), warnings=(*label_notes(evidence), *warnings))
+    findings = [UNSEEN, *label_notes(evidence), *warnings]
     if evidence.groups is not None and evidence.known_classes is None:
-        findings += Findings((ALL_CLASSES,))
+        findings.append(ALL_CLASSES)
     return Evaluation(
         request=test.request,
         partition=test.partition,
@@ -88,7 +90,7 @@ def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[str]) -> E
     )
 
 
-def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str]) -> Evaluation:
+def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, signs: list[str]) -> Evaluation:
     kernel, choices = svm.kernel, test.request.kernel_choices
     is_valid_poly = kernel.name == "poly" and kernel.coef0 >= 0
     if not (kernel.gamma > 0 and (kernel.name in ("linear", "rbf") or is_valid_poly)):
@@ -97,19 +99,16 @@ def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str])
             f"and coef0 ≥ 0; this is {kernel.name} with gamma {kernel.gamma:g} and "
             f"coef0 {kernel.coef0:g}"
         )
-    doubts = [
-        f"{doubt} Certify it on unseen rows." for doubt in doubts or training_doubts(svm, rows)
-    ]
-    findings = Findings(("No preprocessing was fitted on these rows.",), tuple(doubts))
+    findings = [assumption("no_preprocessing", "No preprocessing was fitted on these rows.")]
+    for sign in signs or training_doubts(svm, rows):
+        findings.append(doubt("fitted_kernel", f"{sign} Certify it on unseen rows."))
+    listed = "listed before the data were seen"
     if choices is None:
-        unstated = (
-            "kernel_choices (--kernel-choices) does not state how many kernels were listed before "
-            "the data were seen."
-        )
-        findings = replace(findings, doubts=(*doubts, unstated))
+        text = f"kernel_choices (--kernel-choices) does not state how many kernels were {listed}."
+        findings.append(doubt("kernel_choices", text))
     else:
-        listed = f"The kernel is one of {choices} listed before the data were seen"
-        findings += Findings((f"{listed}, and δ is divided among them.",))
+        text = f"The kernel is one of {choices} {listed}, and δ is divided among them."
+        findings.append(assumption("kernel_choices", text))
     evidence = test.evidence((svm.decision(rows) > 0).astype(np.int64))
     margins = normalised_margins(svm, rows, 2.0 * evidence.truth - 1)
     guarantee = margin_bound(margins, bonferroni(Level.whole(test.request.delta), choices or 1))
@@ -120,5 +119,5 @@ def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, doubts: list[str])
         method="margin",
         evidence=evidence,
         guarantee=replace(guarantee, covers=test.covers, on_trust=on_trust),
-        findings=findings + Findings(warnings=tuple(label_notes(evidence))),
+        findings=[*findings, *label_notes(evidence)],
     )

@@ -36,7 +36,7 @@ class LibsvmFile:
         rows = classifier.rows_of(dataset.rebased(as_file_schema(classifier.schema).index_base))
         with own_threads():
             if isinstance(svm, Svm) and request.trained_on:
-                evaluation = on_training_rows(test, svm, rows, doubts=[])
+                evaluation = on_training_rows(test, svm, rows, signs=[])
             else:
                 warnings = check_unseen(svm.support, rows)
                 evaluation = on_unseen_rows(test, predictions(svm, rows), warnings)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.inspection import ModelParts, model_parts
 from pacsvm.certificates.guards.provenance import check_unseen
 from pacsvm.certificates.guards.traces import sightings
@@ -21,6 +20,7 @@ from pacsvm.certificates.sources.partition import Partition
 from pacsvm.certificates.sources.source import Evaluation
 from pacsvm.core.arrays import Array, Integers, is_sparse
 from pacsvm.core.features import as_features
+from pacsvm.core.findings import warning
 from pacsvm.core.frames import column_names, select_columns
 from pacsvm.core.progress import Progress
 from pacsvm.data.answers import ABSTAINED
@@ -28,9 +28,10 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.models.batches import DEPENDS_ON_THE_BATCH, depends_on_the_batch
 from pacsvm.models.transformers import acts_row_by_row
 
-_UNCHECKED = (
+_UNCHECKED = warning(
+    "unchecked_rows",
     "The model keeps some of its training rows, but a copy of it could not be run, so these rows "
-    "were not checked against them. Make sure that they are unseen."
+    "were not checked against them. Make sure that they are unseen.",
 )
 
 
@@ -60,8 +61,7 @@ class FittedModel:
             warnings = [note for seen, rows in found for note in check_unseen(seen, rows)]
         evaluation = on_unseen_rows(test, answers, warnings[:1])
         if depends_on_the_batch(model, X, labels):
-            doubt = Findings(doubts=(DEPENDS_ON_THE_BATCH,))
-            return replace(evaluation, findings=evaluation.findings + doubt)
+            return replace(evaluation, findings=[*evaluation.findings, DEPENDS_ON_THE_BATCH])
         return evaluation
 
 

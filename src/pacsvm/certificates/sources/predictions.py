@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.guards.mismatch import backwards_notes
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
@@ -18,6 +17,7 @@ from pacsvm.certificates.thresholds.goal import ThresholdGoal, goal_of
 from pacsvm.certificates.thresholds.rule import ThresholdRule
 from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.arrays import Floats
+from pacsvm.core.findings import warning
 from pacsvm.core.progress import Progress
 from pacsvm.core.wording import quoted
 from pacsvm.data.answers import positive_by_custom
@@ -25,11 +25,15 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import class_named
 from pacsvm.models.classifier import Classifier
 
-_IDLE_SCORES = (
+_IDLE_SCORES = warning(
+    "unused_scores",
     "The scores were not used, and the predictions are certified as they are. Scores need a "
-    "--threshold, a requirement on one of two classes, or --abstain with a required error."
+    "--threshold, a requirement on one of two classes, or --abstain with a required error.",
 )
-_IDLE_PREDICTIONS = "The predictions were not used: the threshold on the scores gives the answers."
+_IDLE_PREDICTIONS = warning(
+    "unused_predictions",
+    "The predictions were not used: the threshold on the scores gives the answers.",
+)
 
 
 @dataclass(frozen=True)
@@ -136,7 +140,7 @@ def _with_a_threshold(
         pilot = Pilot(pilot_rows, smallest_part(dataset, partition))
     if claim is not None:
         walk = plan_sequence(claim, goal.limit, rule, pilot, request.delta)
-    findings = evaluation.findings + Findings(warnings=tuple(backwards_notes(evidence, rule.above)))
+    findings = [*evaluation.findings, *backwards_notes(evidence, rule.above)]
     return replace(
         evaluation, evidence=evidence, findings=findings, holdout_answers=None, rule=rule, walk=walk
     )

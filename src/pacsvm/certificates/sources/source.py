@@ -1,17 +1,18 @@
 """What every source of answers provides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.results import FixedSequence
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.partition import Partition
 from pacsvm.certificates.thresholds.rule import ThresholdRule
 from pacsvm.core.arrays import Floats, Integers
+from pacsvm.core.findings import Finding
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
 from pacsvm.models.classifier import Classifier
@@ -24,7 +25,7 @@ class Evaluation:
     method: str
     evidence: Evidence
     guarantee: AtLevel | VoteBound
-    findings: Findings
+    findings: Sequence[Finding]
     rule: ThresholdRule | None = None  # if a threshold gives the answers
     walk: FixedSequence | None = None  # and if a requirement chooses it
     holdout_answers: Integers | None = None  # of a classifier that has not seen the bound part

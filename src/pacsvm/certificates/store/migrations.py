@@ -55,12 +55,13 @@ def _from_version_1(old: dict[str, Any], arrays: dict[str, Array]) -> Members:
     }, packed
 
 
-def _from_version_2(old: dict[str, Any], arrays: dict[str, Array]) -> Members:
+def _to_the_next_version(old: dict[str, Any], arrays: dict[str, Array]) -> Members:
     """Only the record has changed, and that keeps its own format."""
-    return old | {"version": 3}, arrays
+    return old | {"version": old["version"] + 1}, arrays
 
 
 MIGRATIONS: dict[int, Callable[[dict[str, Any], dict[str, Array]], Members]] = {
     1: _from_version_1,
-    2: _from_version_2,
+    2: _to_the_next_version,
+    3: _to_the_next_version,
 }

@@ -8,9 +8,7 @@ from pacsvm.certificates.claims.allocation import Level, at_price, for_mcmc
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.metrics import PRECISION, metric_of
-from pacsvm.certificates.guards.findings import Findings
 from pacsvm.certificates.issuing.steps import Result, issue
-from pacsvm.certificates.methods import holdout
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import PredictionsRequest, Request
 from pacsvm.certificates.requirements import prevalence_of
@@ -71,7 +69,7 @@ class _ListedRows:
             method=record.method,
             evidence=evidence,
             guarantee=replace(_guarantee(record), on_trust=ON_TRUST),
-            findings=Findings(),
+            findings=(),
             rule=rule,
             walk=record.walk,
         )
@@ -81,8 +79,8 @@ def _guarantee(record: Certificate) -> AtLevel | VoteBound:
     covers, theorem, level = record.covers, record.theorem, Level.whole(record.delta)
     if record.randomised_bound is not None:
         return VoteBound(covers=covers, theorem=theorem, randomised=record.randomised_bound)
-    if record.method == "mcmc" and covers == holdout.F0:
-        level = for_mcmc(level)["trained"]
-    elif record.method == "mcmc":
+    if record.is_draw:
         level = at_price(for_mcmc(level)["draw"], record.terms["price"])
+    elif record.method == "mcmc":
+        level = for_mcmc(level)["trained"]
     return AtLevel(covers=covers, theorem=theorem, level=level)

@@ -93,7 +93,7 @@ def _check_against(
             "pacsvm 0.3 misread float32 scores that equal the threshold as below it; certify again"
         )
     if record.kind == "certificate":
-        verdict.notes += [f"today this would be an estimate: {doubt}" for doubt in result.doubts]
+        verdict.notes += [f"today this would be an estimate: {one.text}" for one in result.doubts]
     _note_the_trust(record, result, verdict)
 
 

@@ -8,9 +8,10 @@ from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import SavedFit
 from pacsvm.certificates.sources.source import Evaluation, Source
 from pacsvm.certificates.verification.verdict import Verdict
+from pacsvm.core.findings import doubts_among
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
-from pacsvm.data.labels import KEPT_APART
+from pacsvm.data.labels import look_alikes
 
 _OF_A_CATEGORY = "Rows that share a value of the category"
 
@@ -32,15 +33,14 @@ def check_unsealed_sentences(record: Certificate, verdict: Verdict) -> None:
     """A record of predictions had no seal, and always the same few sentences."""
     units = "rows" if record.groups is None else "groups"
     inequality = "Clopper–Pearson" if record.groups is None else "Waudby-Smith and Ramdas's betting"
-    had_doubts = any(text.startswith("This is an estimate") for text in record.warnings)
     expected = {
-        "kind": "estimate" if had_doubts else "certificate",
+        "kind": "estimate" if doubts_among(record.findings) else "certificate",
         "covers": "the model behind the predictions",
         "theorem": f"{inequality} hold-out bound",
         "assumptions": [
             f"The {units} are independent draws from the distribution that future {units} come "
             "from.",
-            "The rows are unseen: they had no part in fitting, goal or choosing the model.",
+            "The rows are unseen: they had no part in fitting, tuning or choosing the model.",
         ],
     }
     recorded = {name: getattr(record, name) for name in expected}
@@ -50,8 +50,8 @@ def check_unsealed_sentences(record: Certificate, verdict: Verdict) -> None:
 
 def old_misreading(record: Certificate, dataset: Dataset) -> str:
     """The readings that made a claim wrong, and are not repeated."""
-    if merged := [text for text in dataset.remarks if text.startswith(KEPT_APART)]:
-        return f". Or pacsvm 0.2 merged classes, so that its claim was wrong. {merged[0][:-1]}"
+    if alike := look_alikes(list(map(str, dataset.classes.tolist()))):
+        return f". Or pacsvm 0.2 merged the classes {alike}, so that its claim was wrong"
     if len(dataset.y) > record.rows:
         return ". Or pacsvm 0.2 lost rows, as it did after the first stream of a bzip2 or xz file"
     return ""

@@ -20,6 +20,7 @@ from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.record import sentences
 from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.record.codes import NOT_MET, SHORTCOMINGS
 from pacsvm.certificates.report_data import ReportData
 from pacsvm.certificates.verification.listed_rows import ON_TRUST
 from pacsvm.core.bounds import round_down, round_up
@@ -79,7 +80,7 @@ def report_page(
     walk = certificate.walk
     return environment.get_template("report.html.j2").render(
         verdict=None if certificate.passed is None else sentences.verdict_sentence(certificate),
-        unmet=[text.removeprefix(sentences.NOT_MET) for text in sentences.unmet_lines(certificate)],
+        unmet=certificate.texts_of(NOT_MET),
         overall=claim_lines.overall(certificate),
         followed=claim_lines.followed(certificate),
         traded=traded,
@@ -91,7 +92,7 @@ def report_page(
         title=title,
         confidence=_percent(f"{sentences.confidence(certificate):f}"),
         claim=sentences.claim_sentence(certificate),
-        shortcomings=sentences.shortcomings(certificate),
+        shortcomings=certificate.texts_of(*SHORTCOMINGS),
         observed_rows=statement.observed_rows(certificate),
         class_statement=statement.class_statement(certificate),
         comparisons=statement.comparisons(certificate),

@@ -3,15 +3,9 @@
 from pacsvm.certificates.api.budget import Budget
 from pacsvm.certificates.claims.metrics import RECALL
 from pacsvm.certificates.claims.results import ClassRates
-from pacsvm.certificates.methods.holdout import F0
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.sentences import (
-    claim_sentence,
-    condition,
-    confidence,
-    shortcomings,
-    unmet_lines,
-)
+from pacsvm.certificates.record.codes import NOT_MET, SHORTCOMINGS
+from pacsvm.certificates.record.sentences import claim_sentence, condition, confidence
 from pacsvm.certificates.thresholds.rule import LOWEST
 from pacsvm.certificates.verification.verdict import Verdict
 from pacsvm.core.bounds import round_down, round_up
@@ -22,7 +16,7 @@ _SHOWN_CLASSES = 4
 
 
 def headline(certificate: Certificate) -> str:
-    claim = [claim_sentence(certificate), *shortcomings(certificate)]
+    claim = [claim_sentence(certificate), *certificate.texts_of(*SHORTCOMINGS)]
     seen = [observation(certificate), *comparisons(certificate)]
     parts = (
         requirement_lines(certificate),
@@ -36,7 +30,7 @@ def headline(certificate: Certificate) -> str:
 
 def other_warnings(certificate: Certificate) -> list[str]:
     """Those that the headline does not hold."""
-    shown = {*shortcomings(certificate), *unmet_lines(certificate)}
+    shown = set(certificate.texts_of(NOT_MET, *SHORTCOMINGS))
     return [text for text in certificate.warnings if text not in shown]
 
 
@@ -89,7 +83,7 @@ def comparisons(certificate: Certificate) -> list[str]:
 
 def other_holdout_bound(certificate: Certificate) -> float | None:
     """The bound on f₀, where the certificate is about another classifier."""
-    if certificate.source == "fit" and certificate.covers != F0:
+    if certificate.is_draw or certificate.randomised_bound is not None:
         return certificate.holdout_bound
     return None
 

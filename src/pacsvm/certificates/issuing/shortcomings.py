@@ -1,0 +1,51 @@
+"""Warnings about a bound that is true, and of little use."""
+
+from collections.abc import Iterator
+
+from pacsvm.certificates.guards.mismatch import LABEL_CODES
+from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.record.codes import NEVER_PREDICTED, NO_BETTER_THAN_GUESSING
+from pacsvm.core.bounds import round_up
+from pacsvm.core.findings import Finding, warning
+from pacsvm.core.wording import quoted
+
+
+def shortcomings(certificate: Certificate) -> Iterator[Finding]:
+    """What makes a true bound of little use, and the remedy."""
+    request = certificate.request or {}
+    is_ours, is_weighted = certificate.source == "fit", request.get("class_weight") is not None
+    is_given = certificate.source in ("model", "predictions")
+    weigh = 'weigh the classes with --class-weight balanced (class_weight="balanced")'
+    if certificate.source == "estimator":
+        weigh = "give the estimator class weights, or require a recall"
+    elif not is_ours:
+        weigh = "certify it on new rows, with its --score and a recall to --require"
+    is_mislabelled = bool(certificate.texts_of(*LABEL_CODES))
+    missed = [one.label for one in certificate.per_class if one.rows and not one.predicted]
+    if missed and not (certificate.walk is not None and certificate.passed is False):
+        remedy = "label more such rows" if is_ours and is_weighted else weigh
+        if is_mislabelled:
+            remedy = "see the warning about the labels"
+        text = f"It never predicts {quoted(missed)} on the test rows; {remedy}."
+        yield warning(NEVER_PREDICTED, text)
+
+    # One class has no baseline; and a requirement on a class gives up error for it.
+    bound = float(round_up(certificate.bound, 4))
+    on_a_class = any(":" in c.name and c.limit is not None for c in certificate.claims)
+    if bound >= certificate.majority_error > 0 and not on_a_class:
+        remedy = "label more rows (`pacsvm plan` says how many), or find better features"
+        if is_mislabelled:
+            remedy = "see the warning about the labels"
+        elif certificate.kind != "certificate":
+            remedy = "first mend what makes it an estimate"
+        elif is_given and (certificate.observed_error or 0) >= certificate.majority_error:
+            remedy = "its observed error is no better either, so more rows are unlikely to help"
+        elif is_ours and is_weighted:
+            remedy = "class weights give up overall error, so judge by each class's bounds"
+        elif certificate.majority_error < 0.25:
+            remedy = f"judge by each class's bounds, and {weigh}"
+        yield warning(
+            NO_BETTER_THAN_GUESSING,
+            f"The bound is {'vacuous, and ' if bound >= 1 else ''}no better than always guessing "
+            f"the majority class (error {certificate.majority_error:.4f} on these rows); {remedy}.",
+        )
