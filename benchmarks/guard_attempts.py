@@ -32,7 +32,7 @@ def attempt(case: Case, seed: int) -> Attempt:
     )
     result = issue(Fit(), dataset, Request(method="holdout", kernel="rbf", seed=seed))
     certificate = result.certificate
-    is_false = not holds(certificate, result.evaluation.classifier, case.fresh)
+    is_false = not holds(certificate, result.classifier, case.fresh)
     return Attempt(
         certificate.kind == "estimate", "--group" in " ".join(certificate.warnings), is_false
     )

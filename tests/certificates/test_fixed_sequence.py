@@ -61,12 +61,13 @@ def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, e
         FixedSequence(claim=name, starts=starts), limit, rule, evidence, level
     )
     every = FixedSequence(claim=name, starts=starts, grid=tuple(np.unique(values)))
-    cut = along_a_grid(every, limit, signed, evidence, level)
-    assert (end is None) == (cut is None)
+    slow = along_a_grid(every, limit, signed, evidence, level)
+    assert (end is None) == (slow is None)
     if end is not None:
         is_counted = np.isfinite(signed.values)
-        quick, plain = (rule.apply(t, evidence) for t in (end.threshold, signed.threshold(cut)))
+        quick, plain = (rule.apply(t, evidence) for t in (end.threshold, slow.threshold))
         assert np.array_equal(quick.answers[is_counted], plain.answers[is_counted])
+        assert end.subgroup == slow.subgroup or len(starts) > 1
 
 
 @pytest.mark.parametrize("label", [0, 1])

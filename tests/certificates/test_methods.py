@@ -9,7 +9,7 @@ from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.methods import draw, tilt
 from pacsvm.certificates.methods.method import BoundPart, method_named
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.sources.preparation import prepare, set_up
+from pacsvm.certificates.sources.preparation import prepare, split_for_a_fit
 from pacsvm.core.progress import silent
 from pacsvm.data.dataset import Dataset
 
@@ -18,8 +18,8 @@ LEVEL = Level.whole(0.05)
 
 def run(name, rows, labels):
     dataset, method = Dataset(rows, labels), draw.METHOD if name == "mcmc" else method_named(name)
-    setup = set_up(dataset, Request(method=name, seed=1))
-    prior_fit = prepare(dataset.features, setup, silent).prior_fit
+    split = split_for_a_fit(dataset, Request(method=name, seed=1))
+    prior_fit = prepare(dataset.features, split, silent).prior_fit
     choice = method.choose(prior_fit, LEVEL, np.random.default_rng(0), silent)
     return prior_fit, choice, method.justify(choice, prior_fit.part, LEVEL).terms
 
@@ -59,7 +59,7 @@ def test_the_margin_bound_is_that_of_the_svm_that_predicts():
 
 def test_the_bound_part_changes_neither_the_feature_map_nor_the_temperature():
     (rows, labels), other = noisy_problem(), noisy_problem(seed=1)
-    bound = set_up(Dataset(rows, labels), Request(seed=1)).partition.bound_part
+    bound = split_for_a_fit(Dataset(rows, labels), Request(seed=1)).partition.bound_part
     first, _, first_terms = run("gaussian", rows, labels)
     rows[bound], labels[bound] = other[0][bound], other[1][bound]
     second, _, second_terms = run("gaussian", rows, labels)

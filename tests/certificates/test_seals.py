@@ -10,12 +10,12 @@ import pacsvm
 from pacsvm.certificates.issuing import steps
 from pacsvm.certificates.store.archive import read_record, record_text
 from pacsvm.certificates.store.seals import sealed
-from pacsvm.core.findings import doubt
+from pacsvm.core.findings import assumption, doubt
 
 FIT = (INPUTS / "clean.csv", *QUICK)
 PREDICTIONS = (SAMPLES / "examples" / "vendor.csv", "--label", "inspected", "--predicted", "vendor")
 NEW_FIELDS = ("format", "title", "threshold", "passed", "claims", "walk", "seal")
-NEW_FIELDS += ("prior_share", "rows_file")
+NEW_FIELDS += ("prior_share", "rows_file", "findings", "is_draw", "threshold_subgroup")
 
 
 @pytest.fixture(params=[FIT, PREDICTIONS], ids=["fit", "predictions"])
@@ -29,6 +29,8 @@ def changed(value):
         return value | {"extra": 1}
     if isinstance(value, list):
         return value[:-1] if value else ["added"]
+    if isinstance(value, bool):
+        return not value
     if isinstance(value, str):
         return "estimate" if value == "certificate" else f"{value}."
     return 1 if value is None else value - 1 if isinstance(value, int) else value * (1 - 1e-12)
@@ -37,7 +39,7 @@ def changed(value):
 def test_an_edit_to_any_field_is_noticed(verify, tmp_path):
     path = tmp_path / "certificate.json"
     record = json.loads(path.read_text())
-    assert (record["format"], verify().status) == (3, 0)
+    assert (record["format"], verify().status) == (4, 0)
     (tmp_path / "report.html").unlink()
     assert (verify().status, "no report.html" in verify().out) == (0, True)
     edits = [record | {name: changed(value)} for name, value in record.items()]
@@ -81,7 +83,9 @@ def test_a_new_seal_gets_no_false_number_through(command, tmp_path):
 
 def test_an_honest_folder_outlives_the_wording_and_the_guards(verify, monkeypatch):
     monkeypatch.setattr(pacsvm, "__version__", "9.0")
-    monkeypatch.setattr("pacsvm.certificates.sources.given.UNSEEN", "Other words.")
+    monkeypatch.setattr(
+        "pacsvm.certificates.sources.given.UNSEEN", assumption("unseen", "Other words.")
+    )
     monkeypatch.setattr("pacsvm.certificates.sources.fit.ASSUMPTIONS", ())
     monkeypatch.setattr(steps, "check_independence", lambda *_: [doubt("new", "a new sign.")])
     assert (verify().status, "today this would be an estimate" in verify().out) == (0, True)

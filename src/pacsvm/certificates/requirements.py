@@ -1,4 +1,4 @@
-"""A request's requirements and prevalence, by the names and the classes that the rows have."""
+"""From a request to limits on named claims. What no proof covers is refused here."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -36,12 +36,12 @@ def measure_methods(
         for method in methods:
             request = Request(method=method, delta=delta, seed=split.seed, impute=True)
             result = issue(source, part, request)
-            classifier, found = result.evaluation.classifier, result.certificate
+            classifier, found = result.classifier, result.certificate
             assert classifier is not None
             randomised_error = None
             if found.randomised_bound is not None:
                 chances = chances_of_class_1(classifier.predictor, found, classifier.rows_of(X))
-                is_class_0 = y == result.evaluation.partition.labels[0]
+                is_class_0 = y == result.split.partition.labels[0]
                 randomised_error = float(np.where(is_class_0, chances, 1 - chances).mean())
             yield Measurement(
                 dataset=name,

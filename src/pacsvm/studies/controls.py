@@ -13,7 +13,7 @@ from pacsvm.certificates.methods import draw, mcmc
 from pacsvm.certificates.methods.method import BoundPart, Choice
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import Fit
-from pacsvm.certificates.sources.preparation import Prepared, prepare, set_up
+from pacsvm.certificates.sources.preparation import Prepared, prepare, split_for_a_fit
 from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
 from pacsvm.core.progress import silent
@@ -38,21 +38,21 @@ UNPRICED_METHOD = mcmc.beside_f0(replace(draw.METHOD, justify=_unpriced))
 
 def blank_prior(dataset: Dataset, request: Request) -> Fit:
     """f₀ is zero and the tilt is steep, so that all is left to the sampler."""
-    setup = set_up(dataset, request)
-    prepared = prepare(dataset.features, setup, silent)
+    split = split_for_a_fit(dataset, request)
+    prepared = prepare(dataset.features, split, silent)
     rows = prepared.prior_fit.training.rows
-    blank = Svm(Kernel(setup.kernel, 1 / rows.shape[1]), rows, np.zeros(len(rows)), 0.0)
-    return _fit_from(prepared, setup.kernel, Learnt(blank, error=0.02))
+    blank = Svm(Kernel(split.kernel, 1 / rows.shape[1]), rows, np.zeros(len(rows)), 0.0)
+    return _fit_from(prepared, split.kernel, Learnt(blank, error=0.02))
 
 
 def leaky_prior(dataset: Dataset, request: Request) -> Fit:
     """f₀ has seen the bound part."""
-    setup = set_up(dataset, request)
-    prepared = prepare(dataset.features, setup, silent)
+    split = split_for_a_fit(dataset, request)
+    prepared = prepare(dataset.features, split, silent)
     training, part = prepared.prior_fit.training, prepared.prior_fit.part
     rows, classes = np.vstack([part.rows, training.rows]), np.r_[part.truth, training.classes]
     everything = replace(training, rows=rows, classes=classes, weights=np.ones(len(rows)))
-    return _fit_from(prepared, setup.kernel, learn(everything, setup.kernel, silent))
+    return _fit_from(prepared, split.kernel, learn(everything, split.kernel, silent))
 
 
 def _fit_from(prepared: Prepared, kernel: str, learnt: Learnt) -> Fit:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL
-from pacsvm.certificates.issuing.steps import Result, issue
+from pacsvm.certificates.issuing.result import Result
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
@@ -90,9 +91,9 @@ def _controls(
 
 def _checked(method: str, result: Result, law: Distribution) -> Iterator[Checked]:
     """The error first. A lower bound is turned into an upper one on the opposite event."""
-    certificate, classifier = result.certificate, result.evaluation.classifier
+    certificate, classifier = result.certificate, result.classifier
     assert classifier is not None
-    seen = result.evaluation.partition.labels
+    seen = result.split.partition.labels
     labels = np.concatenate([seen, np.setdiff1d(np.arange(law.chances.shape[1]), seen)])
     points = classifier.rows_of(law.points)
     truths = law.true_rates(labels[predictions(classifier.predictor, points)])

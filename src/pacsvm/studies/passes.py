@@ -9,7 +9,8 @@ import numpy as np
 from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.claims.metrics import metric_of
 from pacsvm.certificates.claims.results import Claim
-from pacsvm.certificates.issuing.steps import Result, issue
+from pacsvm.certificates.issuing.result import Result
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.request import PredictionsRequest, Request
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.certificates.sources.predictions import Predictions
@@ -109,11 +110,11 @@ def _issue(kind: Scored, sample: Sample, fit: Fit, options: Mapping[str, Any]) -
 
 def _answers_at(law: Distribution, result: Result) -> Integers:
     """As a user would apply the record."""
-    if result.evaluation.classifier is not None:
-        return result.evaluation.classifier.predict(law.points[:, :SITE]).astype(np.int64)
+    if result.classifier is not None:
+        return result.classifier.predict(law.points[:, :SITE]).astype(np.int64)
     scores, threshold = law.points[:, SCORE], result.certificate.threshold
     assert threshold is not None
-    if result.evaluation.request.abstain is None:
+    if result.split.request.abstain is None:
         return 1 * (scores >= threshold)
     return np.where(abs(scores) >= threshold, 1 * (scores >= 0), ABSTAINED)
 

@@ -102,8 +102,8 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
 
         certificate = for_python(result)
         validate_data(self, X, skip_check_array=True)  # last, so that a failed fit changes nothing
-        assert result.evaluation.classifier is not None
-        self._transformer, self._classifier = result.evaluation.fitted, result.evaluation.classifier
+        assert result.classifier is not None
+        self._transformer, self._classifier = result.evaluation.fitted, result.classifier
         self.classes_, self.certificate_ = dataset.classes, certificate
         return self
 

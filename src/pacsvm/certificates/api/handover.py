@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import replace
 
-from pacsvm.certificates.issuing.steps import Result
+from pacsvm.certificates.issuing.result import Result
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.store.rows import rows_file_of
 from pacsvm.certificates.store.seals import sealed

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from pacsvm.certificates.claims.allocation import Level, for_all_classes
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import betting_shows
@@ -18,7 +16,6 @@ from pacsvm.certificates.claims.prevalence import (
     precisions_from,
 )
 from pacsvm.certificates.claims.results import Claim, ClassRates
-from pacsvm.core.arrays import Integers
 
 
 def claims_of(metrics: Sequence[Metric], evidence: Evidence, level: Level | None) -> list[Claim]:
@@ -108,10 +105,3 @@ def bound_on_endless_rows(claim: Claim, evidence: Evidence) -> float | None:
 
 def inequality_name(evidence: Evidence) -> str:
     return "Clopper–Pearson" if evidence.groups is None else "Waudby-Smith and Ramdas's betting"
-
-
-def majority_error(truth: Integers, groups: Integers | None) -> float:
-    """Of always answering the commonest class, where each group counts once."""
-    weights = None if groups is None else 1 / np.bincount(groups)[groups]
-    totals = np.sort(np.bincount(truth, weights))
-    return float(totals[:-1].sum() / totals.sum())

@@ -32,3 +32,8 @@ class VoteBound(Guarantee):
     def value(self) -> float:
         """Where the vote errs, at least half of the posterior does."""
         return min(1.0, 2 * self.randomised)
+
+
+def holdout_guarantee(covers: str, level: Level, *on_trust: str) -> AtLevel:
+    """For a classifier that owes nothing to the bound part."""
+    return AtLevel(covers=covers, theorem="hold-out bound", level=level, on_trust=on_trust)

@@ -16,12 +16,14 @@ from pacsvm.certificates.claims.bounding import (
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
-from pacsvm.certificates.claims.results import Claim, FixedSequence
+from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.issuing.result import Analysis
+from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.sentences import subject
 from pacsvm.certificates.thresholds.fixed_sequence import fixed_sequence_test
 from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
-from pacsvm.certificates.thresholds.selection import Selection
-from pacsvm.certificates.thresholds.starts import most_promising, wrong_share
+from pacsvm.certificates.thresholds.selection import Search, Selection
+from pacsvm.certificates.thresholds.starts import allowed_error, best_cutoff
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls, quote
 
@@ -46,25 +48,35 @@ class Setting:
         return ". A classifier that is trained on more rows may do better" * self.is_fitted_here
 
 
-def shortfalls_of_an_estimate(claims: Sequence[Claim], setting: Setting) -> list[str]:
+def unmet_requirements(analysis: Analysis, certificate: Certificate) -> list[str]:
+    """A sentence on each requirement that is not met, with what would help."""
+    setting = Setting(
+        units=certificate.groups or certificate.rows,
+        is_fitted_here=certificate.source in ("fit", "estimator"),
+        may_abstain=certificate.may_abstain,
+    )
+    required = [claim for claim in analysis.claims if claim.limit is not None]
+    if certificate.kind != "certificate":
+        return _lines([claim for claim in required if not claim.met], _of_an_estimate, setting)
+    search, rule = analysis.selection.search, analysis.evaluation.rule
+    if search is None or rule is None:
+        return _without_a_search(required, analysis.selection, setting)
+    return _after_a_search(required, search, rule, analysis.evaluation.evidence, setting)
+
+
+def _of_an_estimate(claim: Claim) -> str:
     """No theorem applies, so nothing is called false, and no number of rows would help."""
+    if claim.observed is None:
+        return _UNTESTED
+    return f"is not reached even by the estimated bound (observed {claim.observed:.4f})"
+
+
+def _without_a_search(required: list[Claim], selection: Selection, setting: Setting) -> list[str]:
+    """Among so many requirements, none should be called false by chance."""
+    parts, level = dict(selection.evidence.parts()), selection.default.level
 
     def reason(claim: Claim) -> str:
-        if claim.observed is None:
-            return _UNTESTED
-        return f"is not reached even by the estimated bound (observed {claim.observed:.4f})"
-
-    return _lines([claim for claim in claims if claim.met is False], reason, setting)
-
-
-def shortfalls(claims: Sequence[Claim], selection: Selection, setting: Setting) -> list[str]:
-    """Of a classifier that no walk chose. Among so many, none should be called false by chance."""
-    required = [claim for claim in claims if claim.limit is not None]
-
-    def reason(claim: Claim) -> str:
-        ground = selection.ground(claim.name)
-        part, level = dict(ground.evidence.parts())[claim.subgroup], ground.level
-        false = None
+        part, false = parts[claim.subgroup], None
         if claim.rows and level is not None:
             false = _false(claim, part, bonferroni(level, len(required)), setting)
         return false or _not_shown(claim, part, level, len(required), setting)
@@ -72,58 +84,53 @@ def shortfalls(claims: Sequence[Claim], selection: Selection, setting: Setting) 
     return _lines([claim for claim in required if not claim.met], reason, setting)
 
 
-def shortfalls_after_a_walk(
-    claims: Sequence[Claim],
-    selection: Selection,
-    walk: FixedSequence,
-    rule: ThresholdRule,
-    evidence: Evidence,
-    setting: Setting,
+def _after_a_search(
+    required: list[Claim], search: Search, rule: ThresholdRule, evidence: Evidence, setting: Setting
 ) -> list[str]:
     """The threshold would move with more rows, so nothing is called false. This is only advice."""
-    required, level = [claim for claim in claims if claim.limit is not None], selection.start_level
-    limit = next(claim.limit for claim in required if claim.name == walk.claim)
-    failed = [claim for claim in required if not claim.met and claim.name != walk.claim]
-    assert level is not None
-    assert limit is not None
-    if selection.shown is None:
-        waiting = f"is not shown, and depends on a threshold for {escape_controls(walk.claim)}"
-        lines = _of_the_walk(walk.claim, limit, rule, evidence, level, setting)
+    name, level = search.sequence.claim, search.level
+    limit = next(claim.limit or 0.0 for claim in required if claim.name == name)
+    failed = [claim for claim in required if not claim.met and claim.name != name]
+    if search.end is None:
+        waiting = f"is not shown, and depends on a threshold for {escape_controls(name)}"
+        lines = _of_a_failed_search(name, limit, rule, evidence, level, setting)
         return [*lines, *_lines(failed, lambda claim: waiting, setting)]
     if not failed:
         return []
 
-    # A walk that is wrong half of the time ends about where one on endless rows would.
+    # A search that is wrong half of the time ends about where one on endless rows would.
     even = Level(0.5, level.delta)
-    end = fixed_sequence_test(walk, limit, rule, evidence, even)
-    boldest = selection.evidence if end is None else rule.apply(end.threshold, evidence)
+    end = fixed_sequence_test(search.sequence, limit, rule, evidence, even) or search.end
+    furthest = rule.apply(end.threshold, evidence)
     metrics = list(dict.fromkeys(metric_of(claim.name) for claim in failed))
-    there = {(c.name, c.subgroup): c.observed for c in claims_of(metrics, boldest, None)}
+    there = {(c.name, c.subgroup): c.observed for c in claims_of(metrics, furthest, None)}
 
     def reason(claim: Claim) -> str:
         claim = replace(claim, observed=there[claim.name, claim.subgroup])
         if claim.observed is None:
             return _UNTESTED
-        if hopeless := _beyond_any_rows(claim, boldest):
+        if hopeless := _beyond_any_rows(claim, furthest):
             return hopeless
-        seen = f"at the boldest threshold that {escape_controls(walk.claim)} allows, it is about "
+        seen = f"at the furthest threshold that {escape_controls(name)} allows, it is about "
         seen += f"{claim.observed:.4f}"
         if _margin(claim) <= 0:
             return f"is not shown, and may be false: {seen}"
-        growth = _normal_growth(claim, boldest, level, POWER ** (1 / len(required)))
+        growth = _normal_growth(claim, furthest, level, POWER ** (1 / len(required)))
         advice = _advice(setting.units * growth, evidence)
         return f"is not shown, but may be true: {seen}. {advice}"
 
     return _lines(failed, reason, setting)
 
 
-def _of_the_walk(
+def _of_a_failed_search(
     name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level, setting: Setting
 ) -> list[str]:
     """From the threshold that comes closest."""
     signed, metric = signed_scores_of(name, rule, evidence), metric_of(name)
-    cut = LOWEST if metric is RECALL else most_promising(signed, wrong_share(name, limit, evidence))
-    best = rule.apply(signed.threshold(cut), evidence)
+    cutoff = (
+        LOWEST if metric is RECALL else best_cutoff(signed, allowed_error(name, limit, evidence))
+    )
+    best = rule.apply(signed.threshold(cutoff), evidence)
     claims = [replace(c, limit=limit) for c in claims_of([metric], best, level) if c.name == name]
     failed = [c for c in claims if not (c.rows and metric.meets(c.bound or 0, limit))]
     if not failed:

@@ -6,8 +6,8 @@ from itertools import zip_longest
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.sources.source import Evaluation
-from pacsvm.core.arrays import Floats
+from pacsvm.certificates.sources.source import Evaluation, Split
+from pacsvm.certificates.thresholds.selection import Selection
 from pacsvm.core.findings import Finding, assumption, doubt, warning
 from pacsvm.core.wording import counted, listing, quote, quoted
 from pacsvm.data.answers import EXPECTED, Subgroups
@@ -15,8 +15,8 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import Rest
 
 
-def conditions_of(dataset: Dataset, evaluation: Evaluation) -> Iterator[Finding]:
-    request, evidence = evaluation.request, evaluation.evidence
+def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Iterator[Finding]:
+    request, evidence = split.request, evaluation.evidence
     if request.require:
         text = "The requirements were stated before any result on these rows was seen."
         yield assumption("fixed_requirements", text)
@@ -39,16 +39,17 @@ def conditions_of(dataset: Dataset, evaluation: Evaluation) -> Iterator[Finding]
             f"Every row is of class {quoted(dataset.classes.tolist())}, so this bounds that "
             "class's recall, and says nothing of false alarms or precision.",
         )
-    yield from _without_a_threshold(evaluation)
+    yield from _without_a_threshold(split, evaluation)
     if dataset.rest is not None:
         yield from _of_merged_classes(dataset.rest, evidence)
     if dataset.subgroups is not None:
-        yield from _of_subgroups(dataset.subgroups, evaluation)
+        yield from _of_subgroups(dataset.subgroups, split, evaluation)
 
 
-def float32_notes(scores: Floats, threshold: float) -> Iterator[Finding]:
+def float32_notes(selection: Selection) -> Iterator[Finding]:
     """Probabilities very near 1 can differ only in digits that a float32 lacks."""
-    if not 0.999 < threshold < 1.001:
+    scores, threshold = selection.evidence.scores, selection.threshold or 0
+    if selection.search is None or scores is None or not 0.999 < threshold < 1.001:
         return
     with np.errstate(over="ignore"):
         changed = int(np.sum((scores.astype(np.float32) >= threshold) != (scores >= threshold)))
@@ -60,9 +61,9 @@ def float32_notes(scores: Floats, threshold: float) -> Iterator[Finding]:
         )
 
 
-def _without_a_threshold(evaluation: Evaluation) -> Iterator[Finding]:
+def _without_a_threshold(split: Split, evaluation: Evaluation) -> Iterator[Finding]:
     """A fit's requirement on a class usually sets one. Say why this one did not."""
-    request, known = evaluation.request, evaluation.evidence.known_classes
+    request, known = split.request, evaluation.evidence.known_classes
     is_on_a_class = any(":" in name for name in request.require)
     if request.source in ("fit", "estimator") and evaluation.rule is None and is_on_a_class:
         why = "the estimator gives no scores, or the training rows lack the required class"
@@ -90,9 +91,9 @@ def _of_merged_classes(rest: Rest, evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _of_subgroups(subgroups: Subgroups, evaluation: Evaluation) -> Iterator[Finding]:
+def _of_subgroups(subgroups: Subgroups, split: Split, evaluation: Evaluation) -> Iterator[Finding]:
     listed, names = evaluation.evidence.subgroup_names, subgroups.names
-    is_chosen = evaluation.walk is not None
+    is_chosen = evaluation.goal is not None and evaluation.goal.claim is not None
     yield assumption(
         "listed_subgroups",
         f"The claims, and a pass, cover the {counted(len(listed), 'subgroup')} that the record "
@@ -109,8 +110,8 @@ def _of_subgroups(subgroups: Subgroups, evaluation: Evaluation) -> Iterator[Find
                 f"a threshold's proof needs every subgroup to be tested, and {quoted(absent)} is "
                 "not. Merge such small subgroups into others, or fix the threshold.",
             )
-    if evaluation.evidence.groups is not None and evaluation.request.require:
-        early = np.bincount(subgroups.codes[evaluation.partition.prior_part], None, len(names))
+    if evaluation.evidence.groups is not None and split.request.require:
+        early = np.bincount(subgroups.codes[split.partition.prior_part], None, len(names))
         if late := [name for name, rows in zip(names, early, strict=True) if not rows]:
             yield warning(
                 "unplanned_subgroup",

@@ -1,107 +1,76 @@
-"""The one road to a certificate. The command, Python, the workflow and `verify` all take it."""
+"""The steps to a certificate. The command, Python, the workflow and `verify` all take them."""
 
-from dataclasses import dataclass, replace
+from typing import Any
 
-from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.guarantees import AtLevel
+from pacsvm.certificates.claims.guarantees import VoteBound
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.certificates.issuing.conditions import conditions_of
-from pacsvm.certificates.issuing.recording import build_certificate
-from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.report_data import ReportData
+from pacsvm.certificates.issuing.judging import judged_claims
+from pacsvm.certificates.issuing.recording import record
+from pacsvm.certificates.issuing.result import Analysis, Result
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import Requirements, check_combination, requirements_of
 from pacsvm.certificates.sources.fit import Fit
 from pacsvm.certificates.sources.libsvm import LibsvmFile
 from pacsvm.certificates.sources.predictions import Predictions
-from pacsvm.certificates.sources.source import Evaluation, FileSource, Source
-from pacsvm.certificates.thresholds.selection import Selection, after_a_walk, as_it_is
-from pacsvm.core.findings import Finding, doubts_among
+from pacsvm.certificates.sources.source import Evaluation, Source, Split
+from pacsvm.certificates.thresholds.selection import Allocation, Selection, select_threshold
+from pacsvm.certificates.thresholds.starts import plan_sequence
+from pacsvm.core.findings import Finding
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress, silent
 from pacsvm.data.dataset import Dataset
-from pacsvm.models.threshold import Threshold
-
-_FILE_SOURCES: dict[str, FileSource] = {
-    "fit": Fit(),
-    "model": LibsvmFile(),
-    "predictions": Predictions(),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """A certificate, with all that led to it."""
-
-    dataset: Dataset
-    evaluation: Evaluation
-    evidence: Evidence  # with the answers as they are certified
-    threshold: Threshold | None
-    doubts: list[Finding]
-    certificate: Certificate
-
-    @property
-    def report_data(self) -> ReportData:
-        evaluation, classifier = self.evaluation, self.evaluation.classifier
-        return ReportData(
-            request=evaluation.request,
-            reading=str(self.dataset),
-            evidence=evaluation.evidence,
-            answers=self.evidence.answers,
-            rule=evaluation.rule,
-            trace=evaluation.trace,
-            classifier=classifier,
-            made_of=evaluation.made_of if classifier is None else tuple(classifier.describe()),
-        )
-
-
-def source_of(request: Request) -> FileSource:
-    return _FILE_SOURCES[request.source]
 
 
 def issue(
-    source: Source, dataset: Dataset, request: Request, progress: Progress = silent
+    source: Source[Any], dataset: Dataset, request: Request, progress: Progress = silent
 ) -> Result:
+    """Split the rows, answer them, choose a threshold, bound, check, and record."""
     try:
         check_combination(request, dataset)
-        evaluation = source.examine(dataset, request, progress)
+        split = source.split(dataset, request)
+        evaluation = source.answer(dataset, split, progress)
         requirements = requirements_of(request, evaluation.evidence)
     except ValueError as error:
         if dataset.label_guess is None:
             raise
         raise ValueError(f"{error}\n{dataset.label_guess}") from None
-    selection = _selection(evaluation, requirements)
-    threshold = None
-    if evaluation.rule is not None and selection.threshold is not None:
-        threshold = Threshold(selection.threshold, evaluation.rule.above, request.abstain)
-    if evaluation.classifier is not None:
-        evaluation = replace(
-            evaluation, classifier=replace(evaluation.classifier, threshold=threshold)
-        )
+    selection = _choose_threshold(evaluation, requirements, request)
+    claims = judged_claims(evaluation.guarantee, selection, requirements)
+    findings = _check(dataset, split, evaluation, progress)
+    analysis = Analysis(dataset, split, evaluation, selection, claims, findings)
+    return Result(**vars(analysis), certificate=record(analysis))
 
+
+def source_of(request: Request) -> Source[Any]:
+    """The source of a request that names a file."""
+    if request.source == "fit":
+        return Fit()
+    return LibsvmFile() if request.source == "model" else Predictions()
+
+
+def _choose_threshold(
+    evaluation: Evaluation, requirements: Requirements, request: Request
+) -> Selection:
+    evidence, goal, guarantee = evaluation.evidence, evaluation.goal, evaluation.guarantee
+    if isinstance(guarantee, VoteBound):
+        return Selection(evidence, Allocation(evidence, None))
+    if goal is not None and goal.claim is not None:
+        sequence = goal.sequence or plan_sequence(goal.claim, goal, evaluation.pilot, request.delta)
+        return select_threshold(sequence, goal.rule, requirements, evidence, guarantee.level)
+    if goal is not None and request.threshold is not None:
+        evidence = goal.rule.apply(request.threshold, evidence)
+    return Selection(evidence, Allocation(evidence, guarantee.level), threshold=request.threshold)
+
+
+def _check(
+    dataset: Dataset, split: Split, evaluation: Evaluation, progress: Progress
+) -> list[Finding]:
     progress("Checking the rows", 0)
+    request = split.request
     with own_threads():
-        findings = check_independence(dataset, request.repeats_are_real, bool(request.prevalence))
-    findings = [
-        *findings,
-        *evaluation.findings,
-        *conditions_of(dataset, evaluation),
-        *dataset.findings,
-    ]
-    certificate = build_certificate(dataset, evaluation, selection, requirements, findings)
-    return Result(
-        dataset, evaluation, selection.evidence, threshold, doubts_among(findings), certificate
-    )
-
-
-def _selection(evaluation: Evaluation, requirements: Requirements) -> Selection:
-    evidence, rule, fixed = evaluation.evidence, evaluation.rule, evaluation.request.threshold
-    if not isinstance(evaluation.guarantee, AtLevel):
-        return as_it_is(evidence, None)
-    if rule is not None and evaluation.walk is not None:
-        return after_a_walk(
-            evaluation.walk, rule, requirements, evidence, evaluation.guarantee.level
+        of_the_rows = check_independence(
+            dataset, request.repeats_are_real, bool(request.prevalence)
         )
-    if rule is not None and fixed is not None:
-        evidence = rule.apply(fixed, evidence)
-    return as_it_is(evidence, evaluation.guarantee.level, fixed)
+    conditions = conditions_of(dataset, split, evaluation)
+    return [*of_the_rows, *evaluation.findings, *conditions, *dataset.findings]

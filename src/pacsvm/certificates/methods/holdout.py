@@ -3,7 +3,7 @@
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
-from pacsvm.certificates.claims.guarantees import AtLevel
+from pacsvm.certificates.claims.guarantees import AtLevel, holdout_guarantee
 from pacsvm.certificates.methods.method import BoundPart, Choice, Method, PriorFit
 from pacsvm.core.progress import Progress
 from pacsvm.models.ensemble import Ensemble
@@ -19,7 +19,7 @@ def choose(
 
 
 def justify(choice: Choice, part: BoundPart, level: Level) -> AtLevel:
-    return AtLevel(covers=F0, theorem="hold-out bound", level=level)
+    return holdout_guarantee(F0, level)
 
 
 METHOD = Method(

@@ -28,7 +28,7 @@ class BoundPart:
     groups: Integers | None
     class_weights: Floats
     labels: Sequence[Label]
-    known_classes: int  # that the prior part holds
+    known_classes: int | None  # that the prior part holds
 
     def evidence(self, answers: Integers) -> Evidence:
         return Evidence(self.labels, self.truth, answers, self.groups, self.known_classes)

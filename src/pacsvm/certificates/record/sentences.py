@@ -12,8 +12,6 @@ from pacsvm.core.wording import counted, escape_controls, quote
 if TYPE_CHECKING:
     from pacsvm.certificates.record.certificate import Certificate
 
-ESTIMATE = "This is an estimate, not a certificate:"
-
 
 def confidence(certificate: "Certificate") -> Decimal:
     return Context(prec=400).subtract(1, Decimal(repr(certificate.delta)))

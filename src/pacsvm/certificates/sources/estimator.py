@@ -6,18 +6,15 @@ from typing import Any
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
-from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.guarantees import AtLevel
-from pacsvm.certificates.claims.results import FixedSequence
+from pacsvm.certificates.claims.guarantees import holdout_guarantee
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements import requirements_of
-from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, smallest_part
+from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, pilot_of
 from pacsvm.certificates.sources.fit import ASSUMPTIONS
-from pacsvm.certificates.sources.fit_threshold import fit_goal
-from pacsvm.certificates.sources.partition import Partition, check_size, divide
-from pacsvm.certificates.sources.source import Evaluation
-from pacsvm.certificates.thresholds.goal import ThresholdGoal
-from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
+from pacsvm.certificates.sources.partition import check_size, divide, pilot_within_prior
+from pacsvm.certificates.sources.source import Evaluation, Split
+from pacsvm.certificates.thresholds.goal import ThresholdGoal, fit_goal
+from pacsvm.certificates.thresholds.rule import ThresholdRule
+from pacsvm.certificates.thresholds.starts import Pilot
 from pacsvm.core.arrays import Integers
 from pacsvm.core.findings import warning
 from pacsvm.core.progress import Progress
@@ -28,7 +25,6 @@ from pacsvm.models.batches import DEPENDS_ON_THE_BATCH, depends_on_the_batch
 from pacsvm.models.transformers import fresh_copy, is_fitted, parts_of, take
 from pacsvm.models.wrapped import Wrapped, fit_with_groups, usual_threshold
 
-PILOT_ONE_IN = 3  # of the prior part, scored by a clone that is fitted on the rest of it
 _WAS_FITTED = warning(
     "already_fitted",
     "The estimator was fitted already. That fit was discarded, and a clone was fitted on the prior "
@@ -42,101 +38,78 @@ class UsersEstimator:
     estimator: Any
     prior_share: float
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
+    def split(self, dataset: Dataset, request: Request) -> Split:
         seed = seed_from(request.seed, bool(request.require))
-        request = request.model_copy(update={"seed": seed})
         check_size(dataset)
         partition = divide(dataset, seed, self.prior_share)
-        prior, bound = partition.prior_part, partition.bound_part
-        if len(found := np.unique(partition.truth[prior])) < 2:
+        if len(found := np.unique(partition.truth[partition.prior_part])) < 2:
             held = f"only one class ({quoted(partition.labels[found].tolist())})"
             raise ValueError(
-                f"the prior part holds {held if len(found) else 'no class'} in its {len(prior):,} "
-                "rows; label more rows of the others, or raise prior_share"
+                f"the {len(partition.prior_part):,} training rows hold "
+                f"{held if len(found) else 'no class'}; label more rows of the others, or raise "
+                "prior_share"
             )
-        empty = empty_evidence(dataset, request, partition.plain_labels)
-        requirements_of(request, empty)  # so that a mistyped one is refused before the work
+        return Split(request.model_copy(update={"seed": seed}), partition)
 
-        wrapped = self._fitted(dataset, partition, prior, seed)
-        goal = _goal(request, empty, partition, wrapped.estimator)
-        X = take(dataset.X, bound)
-        evidence = bound_evidence(dataset, request, partition, wrapped.answers(X))
-        evidence, walk = replace(evidence, known_classes=partition.known_classes), None
+    def answer(self, dataset: Dataset, split: Split, progress: Progress) -> Evaluation:
+        request, partition, pilot = split.request, split.partition, None
+        goal = fit_goal(
+            request,
+            empty_evidence(dataset, request, partition.plain_labels),
+            partition.known_classes,
+        )
+        wrapped = self._fitted(dataset, split, partition.prior_part)
+        goal = _with_its_scores(goal, split, wrapped.estimator)
+        X = take(dataset.X, partition.bound_part)
+        evidence = bound_evidence(dataset, split, wrapped.answers(X))
         if goal is not None:
             evidence = replace(evidence, scores=wrapped.scores(X, goal.rule.above))
-            walk = self._walk(dataset, request, partition, goal, seed)
+        if goal is not None and goal.needs_pilot:
+            pilot = self._pilot(dataset, split, goal.rule)
 
         findings = list(ASSUMPTIONS)
         if is_fitted(self.estimator):
             findings.append(_WAS_FITTED)
         if depends_on_the_batch(wrapped.estimator, X, partition.labels[evidence.answers]):
             findings.append(DEPENDS_ON_THE_BATCH)
+        covers = f"the {type(self.estimator).__name__} fitted on the training rows"
         return Evaluation(
-            request=request,
-            partition=partition,
             method="holdout",
             evidence=evidence,
-            guarantee=AtLevel(
-                covers=f"the {type(self.estimator).__name__} trained on the prior part",
-                theorem="hold-out bound",
-                level=Level.whole(request.delta),
-            ),
+            guarantee=holdout_guarantee(covers, Level.whole(request.delta)),
             findings=findings,
-            rule=None if goal is None else goal.rule,
-            walk=walk,
+            goal=goal,
+            pilot=pilot,
             holdout_answers=evidence.answers if goal is None else None,
             fitted=wrapped,
             made_of=(" ".join(repr(self.estimator).split()),),
         )
 
-    def _fitted(self, dataset: Dataset, partition: Partition, rows: Integers, seed: int) -> Wrapped:
-        fresh = fresh_copy(self.estimator, stream(seed, "prior"), "estimator")
+    def _fitted(self, dataset: Dataset, split: Split, rows: Integers) -> Wrapped:
+        fresh = fresh_copy(self.estimator, stream(split.request.seed or 0, "prior"), "estimator")
         groups = None if dataset.groups is None else dataset.groups[rows]
         fit_with_groups(fresh, take(dataset.X, rows), dataset.y[rows], groups)
-        return Wrapped(fresh, partition.labels)
+        return Wrapped(fresh, split.partition.labels)
 
-    def _walk(
-        self,
-        dataset: Dataset,
-        request: Request,
-        partition: Partition,
-        goal: ThresholdGoal,
-        seed: int,
-    ) -> FixedSequence | None:
-        if goal.claim is None:
-            return None
-        pilot, prior = None, partition.prior_part
-        if needs_a_pilot(goal.claim, dataset.groups is not None):
-            units = np.arange(len(prior)) if partition.groups is None else partition.groups[prior]
-            is_held = units % PILOT_ONE_IN == 0
-            learnt_from = prior[~is_held]
-            if len(np.unique(partition.truth[learnt_from])) < 2:
-                learnt_from = prior  # any scores of the prior part give a valid start
-            stand_in, rows = self._fitted(dataset, partition, learnt_from, seed), prior[is_held]
-            X = take(dataset.X, rows)
-            evidence = replace(
-                empty_evidence(dataset, request, partition.plain_labels),
-                truth=partition.truth[rows],
-                answers=stand_in.answers(X),
-                groups=partition.groups_of(rows),
-                scores=stand_in.scores(X, goal.rule.above),
-            )
-            pilot = Pilot(evidence, smallest_part(dataset, partition))
-        return plan_sequence(goal.claim, goal.limit, goal.rule, pilot, request.delta)
+    def _pilot(self, dataset: Dataset, split: Split, rule: ThresholdRule) -> Pilot:
+        training, rows = pilot_within_prior(split.partition)
+        stand_in, X = self._fitted(dataset, split, training), take(dataset.X, rows)
+        answers, scores = stand_in.answers(X), stand_in.scores(X, rule.above)
+        return pilot_of(dataset, split, split.partition.evidence(rows, answers, scores))
 
 
-def _goal(
-    request: Request, empty: Evidence, partition: Partition, estimator: Any
+def _with_its_scores(
+    goal: ThresholdGoal | None, split: Split, estimator: Any
 ) -> ThresholdGoal | None:
     """Without scores, a requirement is tested on the answers as they are."""
-    goal, usual = fit_goal(request, empty, partition.known_classes), usual_threshold(estimator)
-    if usual is None and request.abstain is not None:
+    request, default = split.request, usual_threshold(estimator)
+    if default is None and request.abstain is not None:
         raise ValueError("abstain needs an estimator with predict_proba or decision_function")
     shapes = [getattr(part, "decision_function_shape", None) for part in parts_of(estimator)]
     is_pairwise = "ovo" in shapes and not hasattr(estimator, "predict_proba")
-    if request.abstain is not None and is_pairwise and partition.known_classes > 2:
+    if request.abstain is not None and is_pairwise and split.partition.known_classes != 2:
         raise ValueError('abstain needs a score for each class: set decision_function_shape="ovr"')
-    if goal is None or usual is None:
+    if goal is None or default is None:
         return None
-    usual = 0.0 if goal.rule.above is None else usual
-    return replace(goal, rule=replace(goal.rule, default=usual, step=None))
+    default = 0.0 if goal.rule.above is None else default
+    return replace(goal, rule=replace(goal.rule, default=default, step=None))

@@ -1,4 +1,4 @@
-"""The evidence that every source shares: all but the answers and the scores."""
+"""From a data set and its split to evidence: of the bound part, and of a pilot."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,8 @@ import numpy as np
 from pacsvm.certificates.claims.evidence import Evidence, Label
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import prevalence_of
-from pacsvm.certificates.sources.partition import Partition
+from pacsvm.certificates.sources.source import Split
+from pacsvm.certificates.thresholds.starts import Pilot
 from pacsvm.core.arrays import Integers
 from pacsvm.data.dataset import Dataset
 
@@ -29,16 +30,16 @@ def empty_evidence(dataset: Dataset, request: Request, labels: Sequence[Label]) 
     )
 
 
-def bound_evidence(
-    dataset: Dataset, request: Request, partition: Partition, answers: Integers
-) -> Evidence:
+def bound_evidence(dataset: Dataset, split: Split, answers: Integers) -> Evidence:
     """``answers`` are those for the bound part."""
-    rows, rival = partition.bound_part, dataset.rival_is_right
+    partition, rival = split.partition, dataset.rival_is_right
+    rows = partition.bound_part
     evidence = replace(
-        empty_evidence(dataset, request, partition.plain_labels),
+        empty_evidence(dataset, split.request, partition.plain_labels),
         truth=partition.truth[rows],
         answers=answers,
         groups=partition.groups_of(rows),
+        known_classes=partition.known_classes,
         rival_is_right=None if rival is None else rival[rows],
     )
     if dataset.subgroups is None:
@@ -51,11 +52,13 @@ def bound_evidence(
     return replace(evidence, subgroups=codes, subgroup_names=names)
 
 
-def smallest_part(dataset: Dataset, partition: Partition) -> float:
-    """How many units the bound part's smallest subgroup will have, as the prior part suggests."""
+def pilot_of(dataset: Dataset, split: Split, evidence: Evidence) -> Pilot:
+    """``evidence`` has rows of the prior part, scored by a model that has not seen them."""
+    partition = split.partition
     groups = partition.groups_of(partition.bound_part)
-    units = len(partition.bound_part) if groups is None else len(np.unique(groups))
-    if dataset.subgroups is None:
-        return units
-    counts = np.bincount(dataset.subgroups.codes[partition.prior_part])
-    return float(units * counts[counts > 0].min() / counts.sum())
+    units = float(len(partition.bound_part) if groups is None else len(np.unique(groups)))
+    if dataset.subgroups is not None:
+        counts = np.bincount(dataset.subgroups.codes[partition.prior_part])
+        units = float(units * counts[counts > 0].min() / counts.sum())
+    prevalence = prevalence_of(split.request.prevalence, evidence.labels)
+    return Pilot(replace(evidence, prevalence=prevalence), units)

@@ -1,20 +1,20 @@
-"""What all predictors share that were made before we came: a model, or only its predictions."""
+"""What is shared by all models that were fitted elsewhere, and by their predictions."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.guarantees import AtLevel
+from pacsvm.certificates.claims.guarantees import holdout_guarantee
 from pacsvm.certificates.guards.mismatch import label_notes
 from pacsvm.certificates.guards.provenance import training_doubts
 from pacsvm.certificates.methods.margin import margin_bound
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.sources.evidence import bound_evidence
-from pacsvm.certificates.sources.partition import Partition, undivided, with_a_pilot
-from pacsvm.certificates.sources.source import Evaluation
-from pacsvm.core.arrays import Array, Integers, Matrix
+from pacsvm.certificates.sources.partition import undivided, with_a_pilot
+from pacsvm.certificates.sources.source import Evaluation, Split
+from pacsvm.core.arrays import Array, Matrix
 from pacsvm.core.findings import Finding, assumption, doubt
 from pacsvm.core.seeds import seed_from
 from pacsvm.core.wording import quoted
@@ -28,27 +28,10 @@ UNSEEN = assumption(
 ALL_CLASSES = assumption("all_classes", "The listed classes are all that there are.")
 
 
-@dataclass(frozen=True, eq=False)
-class GivenTest:
-    """Every row tests, but for a pilot."""
-
-    dataset: Dataset
-    request: Request
-    partition: Partition
-    covers: str
-    known_classes: int | None
-
-    def evidence(self, answers: Integers) -> Evidence:
-        """From the answers for all the rows."""
-        own = answers[self.partition.bound_part]
-        evidence = bound_evidence(self.dataset, self.request, self.partition, own)
-        return replace(evidence, known_classes=self.known_classes)
-
-
-def all_rows_test(
-    dataset: Dataset, request: Request, covers: str, classes: Array | None, has_pilot: bool = False
-) -> GivenTest:
-    """``classes`` are the model's. Only a pilot needs a seed, and groups for the bets' order."""
+def split_for_a_given_model(
+    dataset: Dataset, request: Request, classes: Array | None, has_pilot: bool = False
+) -> Split:
+    """Every row tests, but for a pilot. ``classes`` are the model's, if they are known."""
     if request.trained_on and dataset.groups is not None:
         raise ValueError(
             "the margin bound does not take groups; certify the model on unseen groups"
@@ -65,33 +48,33 @@ def all_rows_test(
     partition = undivided(dataset, seed, classes)
     if has_pilot and seed is not None:
         partition = with_a_pilot(partition, seed)
-    request = request.model_copy(update={"seed": seed})
-    return GivenTest(dataset, request, partition, covers, None if classes is None else len(classes))
+    return Split(request.model_copy(update={"seed": seed}), partition)
 
 
-def on_unseen_rows(test: GivenTest, answers: Integers, warnings: list[Finding]) -> Evaluation:
-    evidence = test.evidence(answers)
-    findings = [UNSEEN, *label_notes(evidence), *warnings]
+def on_unseen_rows(
+    evidence: Evidence, request: Request, covers: str, warnings: Sequence[Finding]
+) -> Evaluation:
+    findings, level = [UNSEEN, *warnings], Level.whole(request.delta)
     if evidence.groups is not None and evidence.known_classes is None:
         findings.append(ALL_CLASSES)
     return Evaluation(
-        request=test.request,
-        partition=test.partition,
         method="holdout",
         evidence=evidence,
-        guarantee=AtLevel(
-            covers=test.covers,
-            theorem="hold-out bound",
-            level=Level.whole(test.request.delta),
-            on_trust=("that the model never saw these rows",),
-        ),
+        guarantee=holdout_guarantee(covers, level, "that the model never saw these rows"),
         findings=findings,
         holdout_answers=evidence.answers,
     )
 
 
-def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, signs: list[str]) -> Evaluation:
-    kernel, choices = svm.kernel, test.request.kernel_choices
+def on_training_rows(
+    evidence: Evidence,
+    request: Request,
+    covers: str,
+    svm: Svm,
+    rows: Matrix,
+    signs: Sequence[str] = (),
+) -> Evaluation:
+    kernel, choices = svm.kernel, request.kernel_choices
     is_valid_poly = kernel.name == "poly" and kernel.coef0 >= 0
     if not (kernel.gamma > 0 and (kernel.name in ("linear", "rbf") or is_valid_poly)):
         raise ValueError(
@@ -109,15 +92,13 @@ def on_training_rows(test: GivenTest, svm: Svm, rows: Matrix, signs: list[str]) 
     else:
         text = f"The kernel is one of {choices} {listed}, and δ is divided among them."
         findings.append(assumption("kernel_choices", text))
-    evidence = test.evidence((svm.decision(rows) > 0).astype(np.int64))
+    evidence = replace(evidence, answers=(svm.decision(rows) > 0).astype(np.int64))
     margins = normalised_margins(svm, rows, 2.0 * evidence.truth - 1)
-    guarantee = margin_bound(margins, bonferroni(Level.whole(test.request.delta), choices or 1))
+    guarantee = margin_bound(margins, bonferroni(Level.whole(request.delta), choices or 1))
     on_trust = ("the number of kernels, and that nothing else was fitted on these rows",)
     return Evaluation(
-        request=test.request,
-        partition=test.partition,
         method="margin",
         evidence=evidence,
-        guarantee=replace(guarantee, covers=test.covers, on_trust=on_trust),
+        guarantee=replace(guarantee, covers=covers, on_trust=on_trust),
         findings=[*findings, *label_notes(evidence)],
     )

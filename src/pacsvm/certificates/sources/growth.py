@@ -17,9 +17,7 @@ PLANNING_LEVEL = 0.05  # not δ, so that the classifier does not depend on it
 def grown_share(features: Features, partition: Partition) -> float:
     """Of the rows, only those of the partition's prior part are read."""
     assert partition.share is not None
-    groups = partition.groups
-    units = len(partition.truth) if groups is None else int(groups.max()) + 1
-    rows = partition.prior_part[:PROBED_ROWS]
+    units, rows = partition.units, partition.prior_part[:PROBED_ROWS]
     probed, classes = features[rows], partition.truth[rows]
     if partition.share * units < FEWEST_UNITS or classes.max() == 0:
         return partition.share

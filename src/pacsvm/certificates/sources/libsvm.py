@@ -4,11 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pacsvm.certificates.guards.mismatch import label_notes
 from pacsvm.certificates.guards.provenance import check_unseen
-from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.sources.given import all_rows_test, on_training_rows, on_unseen_rows
-from pacsvm.certificates.sources.source import Evaluation
+from pacsvm.certificates.sources.evidence import bound_evidence
+from pacsvm.certificates.sources.given import (
+    on_training_rows,
+    on_unseen_rows,
+    split_for_a_given_model,
+)
+from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
@@ -21,29 +26,37 @@ from pacsvm.models.svm import PairwiseSvm, Svm
 
 
 @dataclass(frozen=True, eq=False)
+class LibsvmSplit(Split):
+    classifier: Classifier
+
+
+@dataclass(frozen=True, eq=False)
 class LibsvmFile:
     saved: Classifier | None = None  # in the place of the file
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
+    def split(self, dataset: Dataset, request: Request) -> LibsvmSplit:
         classifier = self.saved or _imported(read_model(str(request.model)), dataset)
-        svm = classifier.predictor
-        if request.trained_on and not isinstance(svm, Svm):
+        if request.trained_on and not isinstance(classifier.predictor, Svm):
             raise ValueError(
                 f"the model has {len(classifier.classes_)} classes, and on its training rows only "
                 "two can be certified; give it new rows, with --unseen"
             )
-        test = all_rows_test(dataset, request, "the given LIBSVM model", classifier.classes_)
+        split = split_for_a_given_model(dataset, request, classifier.classes_)
+        return LibsvmSplit(split.request, split.partition, classifier)
+
+    def answer(self, dataset: Dataset, split: LibsvmSplit, progress: Progress) -> Evaluation:
+        classifier, request, covers = split.classifier, split.request, "the given LIBSVM model"
         rows = classifier.rows_of(dataset.rebased(as_file_schema(classifier.schema).index_base))
         with own_threads():
+            svm = classifier.predictor
+            answers = predictions(svm, rows)[split.partition.bound_part]
+            evidence = bound_evidence(dataset, split, answers)
             if isinstance(svm, Svm) and request.trained_on:
-                evaluation = on_training_rows(test, svm, rows, signs=[])
+                evaluation = on_training_rows(evidence, request, covers, svm, rows)
             else:
-                warnings = check_unseen(svm.support, rows)
-                evaluation = on_unseen_rows(test, predictions(svm, rows), warnings)
+                warnings = [*label_notes(evidence), *check_unseen(svm.support, rows)]
+                evaluation = on_unseen_rows(evidence, request, covers, warnings)
         return replace(evaluation, classifier=classifier)
-
-    def replay(self, record: Certificate, classifier: Classifier | None) -> "LibsvmFile":
-        return LibsvmFile(classifier)
 
 
 def _imported(model: LibsvmModel, dataset: Dataset) -> Classifier:

@@ -1,24 +1,25 @@
 """A fitted model in Python."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pacsvm.certificates.guards.inspection import ModelParts, model_parts
+from pacsvm.certificates.guards.mismatch import label_notes
 from pacsvm.certificates.guards.provenance import check_unseen
 from pacsvm.certificates.guards.traces import sightings
 from pacsvm.certificates.request import Request
+from pacsvm.certificates.sources.evidence import bound_evidence
 from pacsvm.certificates.sources.given import (
-    GivenTest,
-    all_rows_test,
     on_training_rows,
     on_unseen_rows,
+    split_for_a_given_model,
 )
 from pacsvm.certificates.sources.partition import Partition
-from pacsvm.certificates.sources.source import Evaluation
-from pacsvm.core.arrays import Array, Integers, is_sparse
+from pacsvm.certificates.sources.source import Evaluation, Split
+from pacsvm.core.arrays import Array, Integers, Matrix, is_sparse
 from pacsvm.core.features import as_features
 from pacsvm.core.findings import warning
 from pacsvm.core.frames import column_names, select_columns
@@ -26,6 +27,7 @@ from pacsvm.core.progress import Progress
 from pacsvm.data.answers import ABSTAINED
 from pacsvm.data.dataset import Dataset
 from pacsvm.models.batches import DEPENDS_ON_THE_BATCH, depends_on_the_batch
+from pacsvm.models.svm import Svm
 from pacsvm.models.transformers import acts_row_by_row
 
 _UNCHECKED = warning(
@@ -39,30 +41,31 @@ _UNCHECKED = warning(
 class FittedModel:
     model: Any
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
-        model, parts = self.model, model_parts(self.model)
+    def split(self, dataset: Dataset, request: Request) -> Split:
         if request.trained_on:
-            parts.check_has_margins()
-        classes = (
-            np.asarray(model.classes_) if getattr(model, "classes_", None) is not None else None
-        )
-        test = all_rows_test(dataset, request, f"the given {type(parts.final).__name__}", classes)
+            model_parts(self.model).check_has_margins()
+        classes = getattr(self.model, "classes_", None)
+        classes = None if classes is None else np.asarray(classes)
+        return split_for_a_given_model(dataset, request, classes)
 
-        X = _aligned(model, parts, dataset.X)
-        labels = _predicted(model, X, len(test.partition.truth))
-        answers = _places(labels, test.partition, classes is not None, request.abstain)
+    def answer(self, dataset: Dataset, split: Split, progress: Progress) -> Evaluation:
+        model, parts, request = self.model, model_parts(self.model), split.request
+        X, covers = _aligned(model, parts, dataset.X), f"the given {type(parts.final).__name__}"
+        labels = _predicted(model, X, len(dataset.y))
+        answers = _places(labels, split.partition, request.abstain)
+        evidence = bound_evidence(dataset, split, answers[split.partition.bound_part])
         is_checked = parts.steps and parts.has_support_vectors
         if is_checked and not acts_row_by_row(parts.transform, X, len(answers)):
             raise ValueError("a step's output for a row depends on chance or on the other rows")
         if request.trained_on:
-            return _as_trained(test, model, parts, X, answers)
-        warnings = [_UNCHECKED]
+            svm, rows = _checked_svm(model, parts, X, answers, request.kernel_choices)
+            return on_training_rows(evidence, request, covers, svm, rows, parts.doubts())
+        findings = [_UNCHECKED]
         if (found := sightings(model, X)) is not None:
-            warnings = [note for seen, rows in found for note in check_unseen(seen, rows)]
-        evaluation = on_unseen_rows(test, answers, warnings[:1])
+            findings = [note for seen, rows in found for note in check_unseen(seen, rows)][:1]
         if depends_on_the_batch(model, X, labels):
-            return replace(evaluation, findings=[*evaluation.findings, DEPENDS_ON_THE_BATCH])
-        return evaluation
+            findings.append(DEPENDS_ON_THE_BATCH)
+        return on_unseen_rows(evidence, request, covers, [*label_notes(evidence), *findings])
 
 
 def _predicted(model: Any, X: Any, rows: int) -> Array:
@@ -75,25 +78,24 @@ def _predicted(model: Any, X: Any, rows: int) -> Array:
     return labels.ravel()
 
 
-def _places(labels: Array, partition: Partition, has_classes: bool, abstain: object) -> Integers:
+def _places(labels: Array, partition: Partition, abstain: object) -> Integers:
     codes, found = pd.factorize(labels, use_na_sentinel=False)
     places = {label: place for place, label in enumerate(partition.labels.tolist())}
     known = {*places, *([] if abstain is None else [abstain])}
     strays = [label for label in found.tolist() if label not in known]
     is_alien = len(strays) >= (len(found) if len(places) == 1 else min(len(found), len(places)))
-    if strays and (has_classes or is_alien):
+    if strays and (partition.known_classes is not None or is_alien):
         raise ValueError("the model's predictions are not among the labels in y")
     places |= {label: place for place, label in enumerate(strays, len(places))}
-    predicted: Integers = np.array([places.get(label, ABSTAINED) for label in found.tolist()])[
-        codes
-    ]
-    return predicted
+    answers: Integers = np.array([places.get(label, ABSTAINED) for label in found.tolist()])
+    return answers.take(codes)
 
 
-def _as_trained(
-    test: GivenTest, model: Any, parts: ModelParts, X: Any, predicted: Integers
-) -> Evaluation:
-    choices, searched = test.request.kernel_choices, parts.kernels_searched()
+def _checked_svm(
+    model: Any, parts: ModelParts, X: Any, predicted: Integers, choices: int | None
+) -> tuple[Svm, Matrix]:
+    """The model's SVM, and the rows as that gets them."""
+    searched = parts.kernels_searched()
     if choices is not None and choices < searched:
         raise ValueError(f"kernel_choices is {choices}, but the search tried {searched}")
     svm, rows = parts.svm(), as_features(parts.transform(X)).numbers
@@ -103,7 +105,7 @@ def _as_trained(
     is_close = np.all(np.abs(values - expected) < tolerance)  # false for NaN and infinity
     if not is_close or np.any(((values > 0) != predicted) & (np.abs(values) > tolerance)):
         raise ValueError("the model's predictions are not the sign of its support vectors' sum")
-    return on_training_rows(test, svm, rows, parts.doubts())
+    return svm, rows
 
 
 def _aligned(model: Any, parts: ModelParts, X: Any) -> Any:

@@ -1,4 +1,4 @@
-"""A prior part that decides, and a bound part that tests.
+"""The one place that sets rows aside: a prior part decides, and a bound part tests.
 
 `verify` rebuilds the partition from a record, so these rules belong to the saved format.
 """
@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pacsvm.certificates.claims.evidence import Label
+from pacsvm.certificates.claims.evidence import Evidence, Label
 from pacsvm.core.arrays import Array, Floats, Integers, ranks_within
 from pacsvm.core.features import category
 from pacsvm.core.seeds import stream
 from pacsvm.core.wording import quoted
 from pacsvm.data.dataset import Dataset
 
-LEAST_SHARE, PILOT_ONE_IN = 0.3, 10
+LEAST_SHARE = 0.3
+PILOT_ONE_IN, FITTED_PILOT_ONE_IN = 10, 3  # of all the rows; and of a prior part that trains
 FEWEST_UNITS = 10
 
 
@@ -27,6 +28,7 @@ class Partition:
     labels: Array  # of the classes 0, 1, …
     truth: Integers  # each row's class
     groups: Integers | None  # each row's group, numbered in the seed's order
+    known_classes: int | None  # that the classifier can answer, if that is known beforehand
     share: float | None = None  # of the rows or groups, in a prior part that trains
 
     @property
@@ -34,9 +36,13 @@ class Partition:
         return plain_labels(self.labels)
 
     @property
-    def known_classes(self) -> int:
-        """Those that a fit on the prior part can answer. It scores at least two."""
-        return max(2, int(self.truth[self.prior_part].max()) + 1)
+    def units(self) -> int:
+        """The independent draws: rows, or groups."""
+        return len(self.truth) if self.groups is None else int(self.groups.max()) + 1
+
+    def evidence(self, rows: Integers, answers: Integers, scores: Floats) -> Evidence:
+        truth, groups = self.truth[rows], self.groups_of(rows)
+        return Evidence(self.plain_labels, truth, answers, groups, scores=scores)
 
     def groups_of(self, rows: Integers) -> Integers | None:
         return None if self.groups is None else self.groups[rows]
@@ -83,7 +89,8 @@ def divide(dataset: Dataset, seed: int, share: float | None) -> Partition:
     )
     order = pd.unique(dataset.codes[np.concatenate([prior, bound])])
     truth = np.argsort(order)[dataset.codes]
-    return Partition(prior, bound, dataset.classes[order], truth, groups, share)
+    known = max(2, int(truth[prior].max(initial=0)) + 1)  # a fit scores at least two
+    return Partition(prior, bound, dataset.classes[order], truth, groups, known, share)
 
 
 def undivided(dataset: Dataset, seed: int | None, known: Array | None = None) -> Partition:
@@ -93,7 +100,8 @@ def undivided(dataset: Dataset, seed: int | None, known: Array | None = None) ->
     truth = np.array([labels.index(label) for label in own])[dataset.codes]
     groups = None if seed is None else _shuffled_groups(dataset, seed)
     rows = np.arange(len(truth))
-    return Partition(rows[:0], rows, np.array(labels, dtype=object), truth, groups)
+    count = None if known is None else len(known)
+    return Partition(rows[:0], rows, np.array(labels, dtype=object), truth, groups, count)
 
 
 def with_a_pilot(partition: Partition, seed: int) -> Partition:
@@ -107,6 +115,16 @@ def with_a_pilot(partition: Partition, seed: int) -> Partition:
     return replace(
         partition, prior_part=np.flatnonzero(is_pilot), bound_part=np.flatnonzero(~is_pilot)
     )
+
+
+def pilot_within_prior(partition: Partition) -> tuple[Integers, Integers]:
+    """The rows of the prior part that train a stand-in, and those that it scores as the pilot."""
+    prior = partition.prior_part
+    units = np.arange(len(prior)) if partition.groups is None else partition.groups[prior]
+    is_pilot = units % FITTED_PILOT_ONE_IN == 0
+    if len(np.unique(partition.truth[prior[~is_pilot]])) < 2:
+        return prior, prior[is_pilot]  # any scores of the prior part give a valid start
+    return prior[~is_pilot], prior[is_pilot]
 
 
 def class_weights(partition: Partition, wanted: str | Mapping[str, float] | None) -> Floats:

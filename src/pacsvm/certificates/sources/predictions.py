@@ -1,21 +1,18 @@
 """A model that we know only by its predictions, or by its scores."""
 
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.guards.mismatch import backwards_notes
-from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.guards.mismatch import backwards_notes, label_notes
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.sources.evidence import empty_evidence, smallest_part
-from pacsvm.certificates.sources.given import all_rows_test, on_unseen_rows
+from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, pilot_of
+from pacsvm.certificates.sources.given import on_unseen_rows, split_for_a_given_model
 from pacsvm.certificates.sources.partition import plain_labels
-from pacsvm.certificates.sources.source import Evaluation
+from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.certificates.thresholds.goal import ThresholdGoal, goal_of
 from pacsvm.certificates.thresholds.rule import ThresholdRule
-from pacsvm.certificates.thresholds.starts import Pilot, needs_a_pilot, plan_sequence
 from pacsvm.core.arrays import Floats
 from pacsvm.core.findings import warning
 from pacsvm.core.progress import Progress
@@ -23,8 +20,8 @@ from pacsvm.core.wording import quoted
 from pacsvm.data.answers import positive_by_custom
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import class_named
-from pacsvm.models.classifier import Classifier
 
+_BY_PREDICTIONS, _BY_SCORES = "the model behind the predictions", "the model behind the scores"
 _IDLE_SCORES = warning(
     "unused_scores",
     "The scores were not used, and the predictions are certified as they are. Scores need a "
@@ -36,23 +33,51 @@ _IDLE_PREDICTIONS = warning(
 )
 
 
-@dataclass(frozen=True)
-class Predictions:
-    stored: float | None = None  # see ThresholdRule
+@dataclass(frozen=True, eq=False)
+class PredictionsSplit(Split):
+    goal: ThresholdGoal | None
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
+
+class Predictions:
+    def split(self, dataset: Dataset, request: Request) -> PredictionsSplit:
         empty = empty_evidence(dataset, request, plain_labels(dataset.classes))
         goal = _goal(dataset, request, empty)
-        if goal is not None:
-            goal = replace(goal, rule=replace(goal.rule, stored=self.stored))
-            return _with_a_threshold(dataset, request, empty, goal)
-        assert dataset.predicted is not None
-        test = all_rows_test(dataset, request, "the model behind the predictions", classes=None)
-        warnings = [] if dataset.scores is None else [_IDLE_SCORES]
-        return on_unseen_rows(test, dataset.predicted, warnings)
+        split = split_for_a_given_model(
+            dataset, request, None, goal is not None and goal.needs_pilot
+        )
+        return PredictionsSplit(split.request, split.partition, goal)
 
-    def replay(self, record: Certificate, classifier: Classifier | None) -> Self:
-        return replace(self, stored=record.threshold if record.is_before_0_4 else None)
+    def answer(self, dataset: Dataset, split: PredictionsSplit, progress: Progress) -> Evaluation:
+        request, partition, goal = split.request, split.partition, split.goal
+        answers, scores, rows = dataset.predicted, dataset.scores, partition.bound_part
+        if goal is None or scores is None:
+            assert answers is not None
+            evidence = bound_evidence(dataset, split, answers[rows])
+            warnings = [] if scores is None else [_IDLE_SCORES]
+            return on_unseen_rows(
+                evidence, request, _BY_PREDICTIONS, [*label_notes(evidence), *warnings]
+            )
+
+        if request.threshold is not None:
+            scores = _as_compared(scores, request.threshold, dataset.score_type)
+        if goal.rule.above is None and answers is not None:
+            evidence = bound_evidence(dataset, split, answers[rows])
+            covers, warnings = _BY_PREDICTIONS, list(label_notes(evidence))
+        else:  # the threshold gives every answer
+            covers, warnings = _BY_SCORES, [] if answers is None else [_IDLE_PREDICTIONS]
+            answers = np.full(len(scores), goal.rule.below)
+            evidence = bound_evidence(dataset, split, answers[rows])
+        evidence, pilot = replace(evidence, scores=scores[rows]), None
+        if goal.needs_pilot:
+            prior = partition.prior_part
+            pilot = pilot_of(
+                dataset, split, partition.evidence(prior, answers[prior], scores[prior])
+            )
+        warnings += backwards_notes(evidence, goal.rule.above)
+        evaluation = on_unseen_rows(evidence, request, covers, warnings)
+        if goal.rule.above is not None:
+            evidence = replace(evidence, known_classes=2)
+        return replace(evaluation, evidence=evidence, goal=goal, pilot=pilot, holdout_answers=None)
 
 
 def _goal(dataset: Dataset, request: Request, empty: Evidence) -> ThresholdGoal | None:
@@ -102,45 +127,3 @@ def _as_compared(scores: Floats, threshold: float, score_type: type[np.floating]
     with np.errstate(over="ignore"):
         rounded = float(score_type(threshold))
     return np.where(scores == rounded, threshold, scores)
-
-
-def _with_a_threshold(
-    dataset: Dataset, request: Request, empty: Evidence, goal: ThresholdGoal
-) -> Evaluation:
-    scores, rule, claim = dataset.scores, goal.rule, goal.claim
-    assert scores is not None
-    if request.threshold is not None:
-        scores = _as_compared(scores, request.threshold, dataset.score_type)
-    has_pilot = claim is not None and needs_a_pilot(claim, dataset.groups is not None)
-    covers = f"the model behind the {'predictions' if rule.above is None else 'scores'}"
-    test = all_rows_test(dataset, request, covers, classes=None, has_pilot=has_pilot)
-    partition, answers = test.partition, dataset.predicted
-    if rule.above is None and answers is not None:
-        evaluation = on_unseen_rows(test, answers, [])
-    else:
-        evaluation = on_unseen_rows(
-            test, partition.truth, [] if answers is None else [_IDLE_PREDICTIONS]
-        )
-        answers = partition.truth  # the rule replaces them all
-    evidence = replace(evaluation.evidence, scores=scores[partition.bound_part])
-    if rule.above is not None:
-        evidence = replace(
-            evidence, known_classes=2, answers=np.full(len(evidence.truth), rule.below)
-        )
-
-    walk, pilot, rows = None, None, partition.prior_part
-    if has_pilot:
-        pilot_rows = replace(
-            empty,
-            truth=partition.truth[rows],
-            answers=answers[rows],
-            groups=partition.groups_of(rows),
-            scores=scores[rows],
-        )
-        pilot = Pilot(pilot_rows, smallest_part(dataset, partition))
-    if claim is not None:
-        walk = plan_sequence(claim, goal.limit, rule, pilot, request.delta)
-    findings = [*evaluation.findings, *backwards_notes(evidence, rule.above)]
-    return replace(
-        evaluation, evidence=evidence, findings=findings, holdout_answers=None, rule=rule, walk=walk
-    )

@@ -6,18 +6,11 @@ from pacsvm.certificates.claims.metrics import ERROR
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import BoundPart, PriorFit, method_named
 from pacsvm.certificates.request import Request
-from pacsvm.certificates.requirements import requirements_of
 from pacsvm.certificates.sources.evidence import empty_evidence
-from pacsvm.certificates.sources.fit_threshold import fit_goal
 from pacsvm.certificates.sources.growth import grown_share
-from pacsvm.certificates.sources.partition import (
-    LEAST_SHARE,
-    Partition,
-    check_size,
-    class_weights,
-    divide,
-)
-from pacsvm.certificates.thresholds.goal import ThresholdGoal
+from pacsvm.certificates.sources.partition import LEAST_SHARE, check_size, class_weights, divide
+from pacsvm.certificates.sources.source import Split
+from pacsvm.certificates.thresholds.goal import ThresholdGoal, fit_goal
 from pacsvm.core.arrays import Floats, Matrix
 from pacsvm.core.features import Features, check_finite
 from pacsvm.core.progress import Progress
@@ -34,14 +27,10 @@ MOST_CLASSES = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
-    """A request with its defaults filled in, and the partition that follows from it."""
-
-    request: Request
+class FitSplit(Split):
     method: str
     kernel: str
     seed: int
-    partition: Partition
     goal: ThresholdGoal | None
 
     @property
@@ -52,15 +41,15 @@ class Setup:
     def class_weights(self) -> Floats:
         weights, goal = self.request.class_weight, self.goal
         if weights is None and goal is not None and goal.claim not in (None, ERROR.name):
-            weights = "balanced"  # a walk needs only the ranking, which this helps for a rare class
+            weights = "balanced"  # a threshold needs only the ranking, which this helps
         return class_weights(self.partition, weights)
 
     def bound_part(self, rows: Matrix) -> BoundPart:
-        partition = self.partition
+        partition, places = self.partition, self.partition.bound_part
         return BoundPart(
             rows=rows,
-            truth=partition.truth[partition.bound_part],
-            groups=partition.groups_of(partition.bound_part),
+            truth=partition.truth[places],
+            groups=partition.groups_of(places),
             class_weights=self.class_weights,
             labels=partition.plain_labels,
             known_classes=partition.known_classes,
@@ -74,7 +63,7 @@ class Prepared:
     share: float | None
 
 
-def set_up(dataset: Dataset, request: Request, share: float | None = None) -> Setup:
+def split_for_a_fit(dataset: Dataset, request: Request, share: float | None = None) -> FitSplit:
     """Without a ``share``, the prior part has its first one."""
     name, kernel = request.method or next(iter(METHODS)), request.kernel or AUTO
     seed = seed_from(request.seed, bool(request.require))
@@ -84,40 +73,41 @@ def set_up(dataset: Dataset, request: Request, share: float | None = None) -> Se
         kernel = method_named(name).one_kernel or AUTO
     partition = divide(dataset, seed, share or (None if kernel == AUTO else LEAST_SHARE))
     empty = empty_evidence(dataset, request, partition.plain_labels)
-    requirements_of(request, empty)  # so that a mistyped one is refused before the work
     goal = fit_goal(request, empty, partition.known_classes)
-    return Setup(request, name if goal is None else "holdout", kernel, seed, partition, goal)
+    return FitSplit(request, partition, name if goal is None else "holdout", kernel, seed, goal)
 
 
-def grown(dataset: Dataset, setup: Setup) -> Setup:
-    """The curve is that of the usual learner, on numbers and categories, and it is of the error."""
-    features, partition = dataset.features, setup.partition
+def grown(dataset: Dataset, split: FitSplit) -> FitSplit:
+    """Enlarge the prior part if the default learner's curve of errors says that this pays."""
+    features, partition = dataset.features, split.partition
     if (
-        setup.kernel != AUTO
-        or setup.chooses_threshold
+        split.kernel != AUTO
+        or split.chooses_threshold
         or features[partition.prior_part].free_texts()
     ):
-        return setup
-    _check_features(features, setup.request.impute)
+        return split
+    _check_features(features, split.request.impute)
     share = grown_share(features, partition)
-    return setup if share == partition.share else set_up(dataset, setup.request, share)
+    return split if share == partition.share else split_for_a_fit(dataset, split.request, share)
 
 
-def prepare(features: Features, setup: Setup, progress: Progress, scale: bool = True) -> Prepared:
+def prepare(
+    features: Features, split: FitSplit, progress: Progress, scale: bool = True
+) -> Prepared:
     """Only the prior part reaches the preprocessing and the learner."""
-    partition, impute = setup.partition, setup.request.impute
+    partition, impute = split.partition, split.request.impute
     _check_features(features, impute)
     learnt_from, classes = features[partition.prior_part], partition.truth[partition.prior_part]
     groups = partition.groups_of(partition.prior_part)
-    training = Training(learnt_from.texts, classes, setup.class_weights[classes], groups, numbers=0)
+    training = Training(learnt_from.texts, classes, split.class_weights[classes], groups, numbers=0)
     scorer, text_scores = None, None
     if free_texts := learnt_from.free_texts():
         scorer, text_scores = fit_scorer(training, free_texts, progress)
     preprocessing = fit_preprocessing(learnt_from, impute=impute, scale=scale, scorer=scorer)
-    part = setup.bound_part(preprocessing.apply(features[partition.bound_part]))
+    part = split.bound_part(preprocessing.apply(features[partition.bound_part]))
     rows = preprocessing.apply(learnt_from, text_scores)
     training = replace(training, rows=rows, numbers=preprocessing.numbers)
-    learnt = learn(training, setup.kernel, progress)
+    learnt = learn(training, split.kernel, progress)
     return Prepared(preprocessing, PriorFit(training, learnt, part), partition.share)
 
 

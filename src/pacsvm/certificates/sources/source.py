@@ -1,16 +1,16 @@
-"""What every source of answers provides."""
+"""What every source of answers provides: a split of the rows, and a model's answers on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
-from pacsvm.certificates.claims.results import FixedSequence
-from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.partition import Partition
+from pacsvm.certificates.thresholds.goal import ThresholdGoal
 from pacsvm.certificates.thresholds.rule import ThresholdRule
+from pacsvm.certificates.thresholds.starts import Pilot
 from pacsvm.core.arrays import Floats, Integers
 from pacsvm.core.findings import Finding
 from pacsvm.core.progress import Progress
@@ -18,30 +18,39 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.models.classifier import Classifier
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Evaluation:
+@dataclass(frozen=True, eq=False)
+class Split:
     request: Request  # with its defaults filled in
     partition: Partition
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Evaluation:
+    """A model's answers on the bound part, and the theorem that covers that model."""
+
     method: str
     evidence: Evidence
     guarantee: AtLevel | VoteBound
     findings: Sequence[Finding]
-    rule: ThresholdRule | None = None  # if a threshold gives the answers
-    walk: FixedSequence | None = None  # and if a requirement chooses it
+    goal: ThresholdGoal | None = None  # if a threshold gives the answers
+    pilot: Pilot | None = None  # if that goal needs one
     holdout_answers: Integers | None = None  # of a classifier that has not seen the bound part
     classifier: Classifier | None = None  # where it can be saved
     fitted: Any = None  # the user's own object, as fitted on the prior part
     made_of: tuple[str, ...] = ()  # where no classifier can describe itself
     trace: Floats | None = None  # the chain's error after each step
 
+    @property
+    def rule(self) -> ThresholdRule | None:
+        return None if self.goal is None else self.goal.rule
 
-class Source(Protocol):
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
-        """Divide the rows, and answer those of the bound part."""
+
+SplitType = TypeVar("SplitType", bound=Split)
 
 
-class FileSource(Source, Protocol):
-    """One that a request alone describes, and that `verify` can repeat."""
+class Source(Protocol[SplitType]):
+    def split(self, dataset: Dataset, request: Request) -> SplitType:
+        """Divide the rows into a prior part and a bound part."""
 
-    def replay(self, record: Certificate, classifier: Classifier | None) -> Source:
-        """The same source, with what was saved in the place of what it fits or reads."""
+    def answer(self, dataset: Dataset, split: SplitType, progress: Progress) -> Evaluation:
+        """Fit on the prior part, if there is anything to fit, and answer the bound part."""

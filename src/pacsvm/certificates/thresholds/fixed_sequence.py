@@ -1,9 +1,13 @@
-"""Test a claim at one threshold after another, and stop before the first that fails."""
+"""Test a requirement at one threshold after another, and stop before the first that fails.
+
+Each test has the whole of its start's level (docs/proofs.md, "A threshold"). ``along_a_grid`` is
+the plain form. Without groups every score is a threshold, and two quicker forms give its result.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -27,115 +31,125 @@ Test = Callable[[int, int], bool]  # of the right and the wrong answers; more ri
 
 @dataclass(frozen=True)
 class End:
+    """The furthest threshold that the tests accept."""
+
     threshold: float
     row: int | None = None  # whose score gave it
+    subgroup: str | None = None  # whose test failed at the next one
 
 
 @dataclass(frozen=True)
 class _Interval:
-    """Cuts at all of which the claim is shown."""
+    """Cutoffs at all of which the claim is shown."""
 
     lowest: float
     highest: float
+    subgroup: str | None
 
-    def __contains__(self, cut: float) -> bool:
-        return self.lowest <= cut <= self.highest
+    def __contains__(self, cutoff: float) -> bool:
+        return self.lowest <= cutoff <= self.highest
 
 
 def fixed_sequence_test(
-    walk: FixedSequence, limit: float, rule: ThresholdRule, evidence: Evidence, each: Level
+    sequence: FixedSequence, limit: float, rule: ThresholdRule, evidence: Evidence, each: Level
 ) -> End | None:
-    """The furthest threshold at which the claim is shown. The level is each start's."""
-    signed = signed_scores_of(walk.claim, rule, evidence)
+    """None if the test fails at every start. The level is each start's."""
+    signed = signed_scores_of(sequence.claim, rule, evidence)
     if evidence.groups is not None:
-        cut = along_a_grid(walk, limit, signed, evidence, each)
-        return None if cut is None else End(signed.threshold(cut))
-    if metric_of(walk.claim) is RECALL:
+        return along_a_grid(sequence, limit, signed, evidence, each)
+    if metric_of(sequence.claim) is RECALL:
         intervals = _by_order_statistics(limit, signed, evidence, each)
-        ends = [_end_at(interval.highest, signed) for interval in intervals]
+        ends = [_end_at(one.highest, signed, one.subgroup) for one in intervals]
     else:
-        test = _test(walk.claim, limit, rule, evidence, each)
-        intervals = _downwards(walk.starts, test, signed, evidence)
+        test = _test(sequence.claim, limit, rule, evidence, each)
+        intervals = _downwards(sequence.starts, test, signed, evidence)
         ends = [_lowest_end(interval, signed) for interval in intervals]
-    if rule.stored is not None and (end := _stored_end(rule.stored, walk, intervals, signed)):
+    if rule.stored is not None and (end := _stored_end(rule.stored, sequence, intervals, signed)):
         return end
-    furthest = max if signed.is_mirrored else min
+    furthest = max if signed.is_negated else min
     return furthest(ends, key=lambda end: end.threshold, default=None)
 
 
-def _end_at(value: float, signed: SignedScores) -> End:
-    return End(signed.threshold(signed.clear_of(value)), int(np.argmax(signed.values == value)))
+def _end_at(value: float, signed: SignedScores, subgroup: str | None = None) -> End:
+    row = int(np.argmax(signed.values == value))
+    return End(signed.threshold(signed.clear_of(value)), row, subgroup)
 
 
 def _lowest_end(interval: _Interval, signed: SignedScores) -> End:
     """Beside the lowest score that leaves room for it; or else at the start."""
     for value in np.unique(signed.values[signed.values >= interval.lowest]).tolist():
-        cut = signed.clear_of(value)
-        if cut >= interval.highest:
+        cutoff = signed.clear_of(value)
+        if cutoff >= interval.highest:
             break
-        if cut in interval:
-            return _end_at(value, signed)
-    return End(signed.threshold(interval.highest))
+        if cutoff in interval:
+            return _end_at(value, signed, interval.subgroup)
+    return End(signed.threshold(interval.highest), subgroup=interval.subgroup)
 
 
 def _stored_end(
-    stored: float, walk: FixedSequence, intervals: list[_Interval], signed: SignedScores
+    stored: float, sequence: FixedSequence, intervals: list[_Interval], signed: SignedScores
 ) -> End | None:
-    """A walk of pacsvm 0.3 may have stopped early, at a bound that was too high."""
-    cut = stored
-    if signed.is_mirrored:
+    """A search of pacsvm 0.3 may have stopped early, at a bound that was too high."""
+    cutoff = stored
+    if signed.is_negated:
         step = signed.rule.step
-        cut = -float(np.nextafter(stored, -np.inf)) if step is None else step - stored
-    if not any(cut in interval for interval in intervals):
+        cutoff = -float(np.nextafter(stored, -np.inf)) if step is None else step - stored
+    if not any(cutoff in interval for interval in intervals):
         return None
-    if cut in walk.starts:
+    if cutoff in sequence.starts:
         return End(stored)
-    return _end_at(cut, signed) if cut in signed.values else None
+    return _end_at(cutoff, signed) if cutoff in signed.values else None
 
 
 def along_a_grid(
-    walk: FixedSequence, limit: float, signed: SignedScores, evidence: Evidence, level: Level
-) -> float | None:
-    """The plain walk. On the grid of all the scores, it is the oracle of the two quick ones."""
-    parts = [part for _, part in evidence.parts()]
+    sequence: FixedSequence, limit: float, signed: SignedScores, evidence: Evidence, level: Level
+) -> End | None:
+    """From each start, move along the grid while the claim is shown in every subgroup."""
+    parts = dict(evidence.parts())
 
     @cache
-    def is_shown(cut: float) -> bool:
-        answered = (signed.rule.apply(signed.threshold(cut), part) for part in parts)
-        return all(shows(walk.claim, limit, part, level) for part in answered)
+    def failing_parts(cutoff: float) -> list[str | None]:
+        apply = partial(signed.rule.apply, signed.threshold(cutoff))
+        return [n for n, p in parts.items() if not shows(sequence.claim, limit, apply(p), level)]
 
-    ends, sign = [], 1 if metric_of(walk.claim) is RECALL else -1
-    for start in walk.starts:
-        beyond = sorted(sign * cut for cut in walk.grid if sign * cut > sign * start)
-        for cut in [start, *(sign * cut for cut in beyond)]:
-            if not is_shown(cut):
+    ends, sign = {}, 1 if metric_of(sequence.claim) is RECALL else -1
+    for start in sequence.starts:
+        beyond = sorted((c for c in sequence.grid if sign * c > sign * start), reverse=sign < 0)
+        accepted = subgroup = None
+        for cutoff in [start, *beyond]:
+            if failing_parts(cutoff):
+                subgroup = failing_parts(cutoff)[0]
                 break
-            ends.append(cut)
-    return max(ends, key=lambda cut: sign * cut, default=None)
+            accepted = cutoff
+        if accepted is not None:
+            ends[sign * accepted] = End(signed.threshold(accepted), subgroup=subgroup)
+    return ends[max(ends)] if ends else None
 
 
-def _parts(evidence: Evidence, rows: Integers) -> list[Integers]:
+def _parts(evidence: Evidence, rows: Integers) -> Iterator[tuple[str | None, Integers]]:
     """These rows, and then those of each subgroup, in the same order."""
-    if evidence.subgroups is None:
-        return [rows]
-    places = rows_by_code(evidence.subgroups[rows], len(evidence.subgroup_names))
-    return [rows, *(rows[some] for some in places)]
+    yield None, rows
+    if evidence.subgroups is not None:
+        places = rows_by_code(evidence.subgroups[rows], len(evidence.subgroup_names))
+        yield from zip(evidence.subgroup_names, (rows[some] for some in places), strict=True)
 
 
 def _by_order_statistics(
     limit: float, signed: SignedScores, evidence: Evidence, level: Level
 ) -> list[_Interval]:
-    cuts = []
-    for rows in _parts(evidence, np.flatnonzero(signed.is_hit)):
+    """A recall passes up to the score of the last row that it may miss."""
+    intervals = []
+    for subgroup, rows in _parts(evidence, np.flatnonzero(signed.is_hit)):
         allowed = allowed_misses(len(rows), limit, level)
         if allowed < 0:
             return []
-        cuts.append(float(np.partition(signed.values[rows], allowed)[allowed]))
-    return [_Interval(LOWEST, min(cuts))]
+        highest = float(np.partition(signed.values[rows], allowed)[allowed])
+        intervals.append(_Interval(LOWEST, highest, subgroup))
+    return [min(intervals, key=lambda interval: interval.highest)]
 
 
 def allowed_misses(rows: int, limit: float, level: Level) -> int:
-    """The most with which a recall is still shown; −1 if it is not even with none."""
+    """The most misses with which a recall is still shown; −1 if it is not even with none."""
 
     def are_too_many(misses: int) -> bool:
         return 1 - clopper_pearson(misses, rows, level.value) < limit
@@ -170,38 +184,40 @@ def _test(name: str, limit: float, rule: ThresholdRule, evidence: Evidence, leve
 def _downwards(
     starts: tuple[float, ...], test: Test, signed: SignedScores, evidence: Evidence
 ) -> list[_Interval]:
+    """A precision or an error passes from a start down to the first failure in any subgroup."""
     order = np.argsort(-signed.values)[: np.isfinite(signed.values).sum()]
-    failures = np.full(len(starts), -np.inf)  # by start, the first cut at which any part fails
-    for rows in _parts(evidence, order):
+    failures: dict[float, dict[str | None, float]] = {start: {} for start in starts}
+    for subgroup, rows in _parts(evidence, order):
         values = signed.values[rows]
         ends = np.flatnonzero(np.diff(values, append=-np.inf))  # a tied block goes in as a whole
         right = np.r_[0, np.cumsum(signed.is_hit[rows])[ends]]
         wrong = np.r_[0, ends + 1] - right
-        found = [_first_failure(start, values[ends], right, wrong, test) for start in starts]
-        failures = np.maximum(failures, found)
-    return [
-        _Interval(float(np.nextafter(failure, np.inf)), start)
-        for start, failure in zip(starts, failures, strict=True)
-        if failure < start
-    ]
+        for start in starts:
+            failures[start][subgroup] = _first_failure(start, values[ends], right, wrong, test)
+    intervals = []
+    for start in starts:
+        subgroup, failure = max(failures[start].items(), key=lambda pair: pair[1])
+        if failure < start:
+            intervals.append(_Interval(float(np.nextafter(failure, np.inf)), start, subgroup))
+    return intervals
 
 
 def _first_failure(
-    start: float, cuts: Floats, right: Integers, wrong: Integers, test: Test
+    start: float, cutoffs: Floats, right: Integers, wrong: Integers, test: Test
 ) -> float:
-    """The counts are those above each number of cuts.
+    """The counts are those above each number of cutoffs.
 
     A whole interval passes if the right answers at its top do with the wrong ones at its foot.
     """
-    at, stride = int(np.sum(cuts >= start)), 1
+    at, stride = int(np.sum(cutoffs >= start)), 1
     if not test(int(right[at]), int(wrong[at])):
         return start
-    while at < len(cuts):
-        ahead = min(at + stride, len(cuts))
+    while at < len(cutoffs):
+        ahead = min(at + stride, len(cutoffs))
         if test(int(right[at + 1]), int(wrong[ahead])):
             at, stride = ahead, 2 * stride
         elif ahead == at + 1:
-            return float(cuts[at])
+            return float(cutoffs[at])
         else:
             stride = max(1, (ahead - at) // 4)
     return -np.inf

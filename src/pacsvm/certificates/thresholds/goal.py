@@ -1,35 +1,65 @@
-"""Whether a request sets a threshold, and which requirement moves it."""
+"""Whether a request sets a threshold, and which requirement chooses it."""
 
 from dataclasses import dataclass
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import ERROR, class_in, metric_of
+from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
+from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import requirements_of
 from pacsvm.certificates.thresholds.rule import ThresholdRule
+from pacsvm.data.labels import class_named
+
+STEP = 2.0**-18  # between the thresholds of a classifier that we fit
 
 
 @dataclass(frozen=True)
 class ThresholdGoal:
     rule: ThresholdRule
-    claim: str | None = None  # None if the user has fixed the threshold
+    claim: str | None = None  # whose requirement chooses it; None if the user has fixed it
     limit: float = 0.0
+    needs_pilot: bool = False  # to plan the sequence of tests
+    sequence: FixedSequence | None = None  # only in `verify`, which cannot repeat a fit's pilot
 
 
-def goal_of(
-    request: Request, empty_evidence: Evidence, rule: ThresholdRule
-) -> ThresholdGoal | None:
-    """None if nothing in the request turns this rule."""
+def goal_of(request: Request, evidence: Evidence, rule: ThresholdRule) -> ThresholdGoal | None:
+    """None if the request neither fixes a threshold nor has a requirement that this rule moves."""
     if request.threshold is not None:
         return ThresholdGoal(rule)
-    for name, limit in requirements_of(request, empty_evidence).limits.items():
-        if not metric_of(name).chooses_threshold:
-            continue
-        if rule.above is None:
-            turns_it = name == ERROR.name
-        else:
-            is_on_a_class = metric_of(name).class_of is not None
-            turns_it = is_on_a_class and class_in(name, empty_evidence) in (rule.above, rule.below)
-        if turns_it:
-            return ThresholdGoal(rule, name, limit)
+    for name, limit in requirements_of(request, evidence).limits.items():
+        metric = metric_of(name)
+        if metric.chooses_threshold and _is_moved(name, rule, evidence):
+            needs_pilot = evidence.groups is not None or metric is not RECALL
+            return ThresholdGoal(rule, name, limit, needs_pilot)
+    return None
+
+
+def _is_moved(name: str, rule: ThresholdRule, evidence: Evidence) -> bool:
+    """Abstention moves the error, and a threshold between two classes moves their claims."""
+    if metric_of(name).class_of is None:
+        return rule.above is None
+    return rule.above is not None and class_in(name, evidence) in (rule.above, rule.below)
+
+
+def fit_goal(
+    request: Request, evidence: Evidence, known_classes: int | None
+) -> ThresholdGoal | None:
+    """The goal of a classifier that is fitted on the prior part, which holds so many classes."""
+    requirements_of(request, evidence)  # so that a mistyped one is refused before the work
+    if request.abstain is not None:
+        goal = goal_of(request, evidence, ThresholdRule(above=None, default=0.0, step=STEP))
+        if goal is None:
+            raise ValueError(
+                "--abstain needs to know when: give --require error=LIMIT, or fix a --threshold"
+            )
+        return goal
+    if known_classes == 2 and len(evidence.labels) >= 2:
+        positive = class_named(request.positive, evidence.labels[:2]) if request.positive else None
+        if positive is None:
+            positive = max(0, 1, key=evidence.sorted_classes.index)
+        return goal_of(request, evidence, ThresholdRule(positive, 1 - positive, 0.0, STEP))
+    if request.threshold is not None:
+        raise ValueError(
+            "--threshold needs two classes, or --abstain; --positive sets one against the rest"
+        )
     return None

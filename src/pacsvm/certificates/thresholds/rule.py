@@ -16,12 +16,14 @@ LOWEST = -sys.float_info.max  # below every score, and still a number to JSON
 
 @dataclass(frozen=True)
 class ThresholdRule:
+    """Answer one class at or above the threshold; below it, answer another or abstain."""
+
     above: int | None  # the class at or above the threshold; None keeps the answers
     below: int = ABSTAINED
     default: float | None = None  # the threshold of a classifier that is left alone
-    # Computed scores vary in their last digits. A walk therefore stops only at multiples of this.
+    # Computed scores vary in their last digits. So only multiples of this are chosen.
     step: float | None = None
-    # Only in `verify`: the threshold of a record of pacsvm 0.3, whose walks ended on a score.
+    # Only in `verify`: the threshold of a record of pacsvm 0.3, which lay on a score.
     stored: float | None = None
 
     def apply(self, threshold: float, evidence: Evidence) -> Evidence:
@@ -32,28 +34,29 @@ class ThresholdRule:
 
 @dataclass(frozen=True, eq=False)
 class SignedScores:
-    """A claim's view of the rule: the rows whose value is at least a cut get its answer."""
+    """The scores, signed so that the rows at or above a cutoff get the claim's answer."""
 
     rule: ThresholdRule
-    is_mirrored: bool  # the claim is about the class below the threshold
+    is_negated: bool  # the claim is about the class below the threshold
     values: Floats  # −∞ for a row that the claim does not count
     is_hit: Mask  # that answer would be right
 
-    def threshold(self, cut: float) -> float:
-        if not self.is_mirrored:
-            return float(cut)
-        if cut == LOWEST:
+    def threshold(self, cutoff: float) -> float:
+        """The threshold on the scores themselves that gives the answers of this cutoff."""
+        if not self.is_negated:
+            return float(cutoff)
+        if cutoff == LOWEST:
             return -LOWEST
         step = self.rule.step
-        return float(np.nextafter(-cut, np.inf) if step is None else step - cut)
+        return float(np.nextafter(-cutoff, np.inf) if step is None else step - cutoff)
 
     def clear_of(self, value: float) -> float:
-        """A cut just below this value, whose threshold keeps clear of the row's score."""
+        """A cutoff just below this value, whose threshold keeps clear of the row's score."""
         if self.rule.step is not None or self.rule.stored is not None or value == LOWEST:
             return value
         # Around 0, a decision value or a lead is a difference of much larger numbers.
         least_size = 0.1 if self.rule.default == 0 else 0.0
-        if self.is_mirrored:
+        if self.is_negated:
             return float(np.nextafter(-threshold_beside(-value, 1, least_size), np.inf))
         return threshold_beside(value, -1, least_size)
 
@@ -68,9 +71,9 @@ def signed_scores_of(claim_name: str, rule: ThresholdRule, evidence: Evidence) -
             rule, False, np.where(evidence.is_answered, scores, -np.inf), evidence.is_right
         )
     place = class_in(claim_name, evidence)
-    is_mirrored = place != rule.above
-    values = -scores if is_mirrored else scores
+    is_negated = place != rule.above
+    values = -scores if is_negated else scores
     if evidence.prevalence is not None:  # a third class has the recall 0, whatever it is answered
         is_on_a_side = (evidence.truth == rule.above) | (evidence.truth == rule.below)
         values = np.where(is_on_a_side, values, -np.inf)
-    return SignedScores(rule, is_mirrored, values, evidence.truth == place)
+    return SignedScores(rule, is_negated, values, evidence.truth == place)

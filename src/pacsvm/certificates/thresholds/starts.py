@@ -1,4 +1,8 @@
-"""Where a walk starts, and with groups where it may stop. The bound part has no say in either."""
+"""From a threshold's goal and a pilot to the fixed sequence of tests.
+
+The sequence says where the tests start, and with groups where they may stop. It must not depend
+on the bound part (docs/proofs.md, "A threshold").
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,12 +12,8 @@ import numpy as np
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
 from pacsvm.certificates.claims.results import FixedSequence
-from pacsvm.certificates.thresholds.rule import (
-    LOWEST,
-    SignedScores,
-    ThresholdRule,
-    signed_scores_of,
-)
+from pacsvm.certificates.thresholds.goal import ThresholdGoal
+from pacsvm.certificates.thresholds.rule import LOWEST, SignedScores, signed_scores_of
 from pacsvm.core.arrays import Floats
 
 GRID_POINTS = 60
@@ -28,37 +28,36 @@ class Pilot:
     units: float  # how many rows or groups the bound part will have, in its smallest subgroup
 
 
-def needs_a_pilot(claim_name: str, has_groups: bool) -> bool:
-    return has_groups or metric_of(claim_name) is not RECALL
-
-
 def plan_sequence(
-    name: str, limit: float, rule: ThresholdRule, pilot: Pilot | None, delta: float
+    name: str, goal: ThresholdGoal, pilot: Pilot | None, delta: float
 ) -> FixedSequence:
+    """A recall starts where every row gets its class. Other claims start where the pilot says."""
     if pilot is None:
         return FixedSequence(claim=name, starts=(LOWEST,))
-    signed = signed_scores_of(name, rule, pilot.evidence)
+    signed = signed_scores_of(name, goal.rule, pilot.evidence)
     if metric_of(name) is RECALL:
         starts = [LOWEST]
     else:
-        starts = _starts(signed, wrong_share(name, limit, pilot.evidence), pilot.units, delta)
-    starts = [_cut_below(start, signed) for start in starts]
+        starts = _starts(
+            signed, allowed_error(name, goal.limit, pilot.evidence), pilot.units, delta
+        )
+    starts = [_cutoff_below(start, signed) for start in starts]
     if pilot.evidence.groups is None:
         return FixedSequence(claim=name, starts=tuple(starts))
     values = [*_thinned(signed.values), *_thinned(signed.values[signed.is_hit])]
-    cuts = {*starts, *(_cut_below(value, signed) for value in values)}
-    return FixedSequence(claim=name, starts=tuple(starts), grid=tuple(sorted(cuts)))
+    cutoffs = {*starts, *(_cutoff_below(value, signed) for value in values)}
+    return FixedSequence(claim=name, starts=tuple(starts), grid=tuple(sorted(cutoffs)))
 
 
-def _cut_below(value: float, signed: SignedScores) -> float:
+def _cutoff_below(value: float, signed: SignedScores) -> float:
     """Clear of the pilot's scores, unless they lie too close together for that."""
-    cut, lower = signed.clear_of(value), signed.values[signed.values < value]
+    cutoff, lower = signed.clear_of(value), signed.values[signed.values < value]
     next_value = float(lower.max(initial=-np.inf))
-    return cut if cut > next_value else value - (value - next_value) / 2
+    return cutoff if cutoff > next_value else value - (value - next_value) / 2
 
 
-def wrong_share(name: str, limit: float, evidence: Evidence) -> float:
-    """How many of the claim's answers may be wrong, among rows like these."""
+def allowed_error(name: str, limit: float, evidence: Evidence) -> float:
+    """The share of the claim's answers that may be wrong, among rows like these."""
     if metric_of(name).lower_is_better:
         share = limit
     elif evidence.prevalence is None:
@@ -71,8 +70,8 @@ def wrong_share(name: str, limit: float, evidence: Evidence) -> float:
     return float(np.clip(share, 1e-9, 1 - 1e-9))
 
 
-def most_promising(signed: SignedScores, allowed: float) -> float:
-    """The cut at which these rows speak most strongly for the claim."""
+def best_cutoff(signed: SignedScores, allowed: float) -> float:
+    """The cutoff at which these rows speak most strongly for the claim."""
     order = np.argsort(-signed.values, kind="stable")[: np.isfinite(signed.values).sum()]
     if not len(order):
         return LOWEST
@@ -82,14 +81,14 @@ def most_promising(signed: SignedScores, allowed: float) -> float:
 
 
 def _starts(signed: SignedScores, allowed: float, units: float, delta: float) -> list[float]:
-    """One for a claim that is close; and two early ones, for one that holds only at the top."""
+    """The best cutoff; and two higher ones, for a claim that holds only at the highest scores."""
     values = np.sort(signed.values[np.isfinite(signed.values)])[::-1]
     if not len(values):
         return [LOWEST]
     fewest = math.log(delta) / math.log1p(-allowed)
     ranks = [int(multiple * fewest * len(signed.values) / units) for multiple in _MULTIPLES]
     early = [float(values[min(rank, len(values) - 1)]) for rank in ranks]
-    return list(dict.fromkeys([most_promising(signed, allowed), *early]))
+    return list(dict.fromkeys([best_cutoff(signed, allowed), *early]))
 
 
 def _thinned(values: Floats) -> list[float]:

@@ -1,1 +1,1 @@
-"""`pacsvm verify`: walk the road again, from a stored record and the data."""
+"""`pacsvm verify`: issue the certificate again, from a stored record and the data."""

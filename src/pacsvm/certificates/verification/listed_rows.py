@@ -8,14 +8,17 @@ from pacsvm.certificates.claims.allocation import Level, at_price, for_mcmc
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.metrics import PRECISION, metric_of
-from pacsvm.certificates.issuing.steps import Result, issue
+from pacsvm.certificates.issuing.result import Result
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import PredictionsRequest, Request
 from pacsvm.certificates.requirements import prevalence_of
-from pacsvm.certificates.sources.partition import Partition
-from pacsvm.certificates.sources.source import Evaluation
+from pacsvm.certificates.sources.partition import undivided
+from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.certificates.store.rows import Columns, subgroups_in
+from pacsvm.certificates.thresholds.goal import ThresholdGoal
 from pacsvm.certificates.thresholds.rule import ThresholdRule
+from pacsvm.certificates.verification.saved import AsRecorded
 from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
 
@@ -31,7 +34,7 @@ def reissue_from(columns: Columns, record: Certificate) -> Result:
     request = PredictionsRequest.checked({name: (record.request or {})[name] for name in _OPTIONS})
     truth = columns["truth"]
     dataset = Dataset(np.empty((len(truth), 0)), truth, predicted=np.zeros_like(truth))
-    return issue(_ListedRows(columns, record), dataset, request)
+    return issue(AsRecorded(_ListedRows(columns, record), record), dataset, request)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,10 @@ class _ListedRows:
     columns: Columns
     record: Certificate
 
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
+    def split(self, dataset: Dataset, request: Request) -> Split:
+        return Split(request, undivided(dataset, None))
+
+    def answer(self, dataset: Dataset, split: Split, progress: Progress) -> Evaluation:
         columns, record, listed = self.columns, self.record, self.record.rows_file
         assert listed is not None
         labels, rival = [one.label for one in record.per_class], columns.get("rival_is_right")
@@ -54,24 +60,17 @@ class _ListedRows:
             rival_is_right=None if rival is None else rival > 0,
             subgroups=columns.get("subgroup"),
             subgroup_names=subgroups_in(record),
-            prevalence=prevalence_of(request.prevalence, labels),
-            may_abstain=request.abstain is not None,
+            prevalence=prevalence_of(split.request.prevalence, labels),
+            may_abstain=record.may_abstain,
             is_of_one_class=not has_precision and record.randomised_bound is None,
         )
-        rule = None
+        goal, sequence = None, record.walk
         if listed.below is not None:
-            stored = record.threshold if record.is_before_0_4 else None
-            rule = ThresholdRule(listed.above, listed.below, listed.usual, listed.step, stored)
-        rows = np.arange(len(evidence.truth))
+            rule = ThresholdRule(listed.above, listed.below, listed.usual, listed.step)
+            goal = ThresholdGoal(rule, sequence.claim if sequence else None, sequence=sequence)
+        guarantee = replace(_guarantee(record), on_trust=ON_TRUST)
         return Evaluation(
-            request=request,
-            partition=Partition(rows[:0], rows, np.array(labels), evidence.truth, evidence.groups),
-            method=record.method,
-            evidence=evidence,
-            guarantee=replace(_guarantee(record), on_trust=ON_TRUST),
-            findings=(),
-            rule=rule,
-            walk=record.walk,
+            method=record.method, evidence=evidence, guarantee=guarantee, findings=(), goal=goal
         )
 
 

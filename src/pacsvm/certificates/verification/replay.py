@@ -11,16 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.certificates.issuing.steps import Result, issue, source_of
+from pacsvm.certificates.issuing.result import Result
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.store.rows import ROWS_FILE, is_rows_file, read_rows, rows_hash
 from pacsvm.certificates.verification import too_high, version2
 from pacsvm.certificates.verification.folder import has_a_classifier, open_folder
 from pacsvm.certificates.verification.listed_rows import reissue_from
+from pacsvm.certificates.verification.saved import saved_source
 from pacsvm.certificates.verification.verdict import Verdict, agree
 from pacsvm.certificates.verification.version1 import check_version_1
 from pacsvm.core.atomic import PathLike
+from pacsvm.core.findings import doubts_among
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labelled import read_labelled
 from pacsvm.models.classifier import Classifier
@@ -82,7 +85,7 @@ def _check_against(
     ):
         return
     try:
-        result = _reissue(dataset, request, record, classifier)
+        result = issue(saved_source(request, record, classifier), dataset, request)
     except (ValueError, LookupError) as error:
         verdict.differences.append(f"the record cannot be rebuilt from these data: {error}")
         return
@@ -93,7 +96,8 @@ def _check_against(
             "pacsvm 0.3 misread float32 scores that equal the threshold as below it; certify again"
         )
     if record.kind == "certificate":
-        verdict.notes += [f"today this would be an estimate: {one.text}" for one in result.doubts]
+        doubts = doubts_among(result.findings)
+        verdict.notes += [f"today this would be an estimate: {one.text}" for one in doubts]
     _note_the_trust(record, result, verdict)
 
 
@@ -125,7 +129,7 @@ def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:
     else:
         verdict.unchecked.append("the bound, whose terms need the model")
     _compare(record, result.certificate, checks, verdict)
-    if not np.array_equal(result.evidence.answers, columns["answer"]):
+    if not np.array_equal(result.selection.evidence.answers, columns["answer"]):
         verdict.differences.append("the answers are not those that the threshold gives")
     _note_the_trust(record, result, verdict)
 
@@ -143,17 +147,6 @@ def _note_the_trust(record: Certificate, result: Result, verdict: Verdict) -> No
         )
     verdict.on_trust += result.evaluation.guarantee.on_trust
     verdict.on_trust.append("that the rows, or their groups, are independent draws")
-
-
-def _reissue(
-    dataset: Dataset, request: Request, record: Certificate, classifier: Classifier | None
-) -> Result:
-    if request.seed is None and (request.source == "fit" or record.groups is not None):
-        raise ValueError("its request has no seed")
-    source = source_of(request).replay(record, classifier)
-    if record.format == 2:
-        source = version2.AsInVersion2(source)
-    return issue(source, dataset, request)
 
 
 def _checks(record: Certificate, rebuilt: Certificate) -> Mapping[str, Sequence[str]]:

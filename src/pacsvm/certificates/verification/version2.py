@@ -1,32 +1,12 @@
-"""The rules by which pacsvm 0.2 made its records, where they are not today's."""
+"""What is particular to checking a record of pacsvm 0.2."""
 
-from dataclasses import dataclass, replace
-
-from pacsvm.certificates.methods import draw
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.request import Request
-from pacsvm.certificates.sources.fit import SavedFit
-from pacsvm.certificates.sources.source import Evaluation, Source
 from pacsvm.certificates.verification.verdict import Verdict
 from pacsvm.core.findings import doubts_among
-from pacsvm.core.progress import Progress
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import look_alikes
 
 _OF_A_CATEGORY = "Rows that share a value of the category"
-
-
-@dataclass(frozen=True)
-class AsInVersion2:
-    source: Source
-
-    def examine(self, dataset: Dataset, request: Request, progress: Progress) -> Evaluation:
-        source = self.source
-        if isinstance(source, SavedFit) and request.method == "mcmc":
-            source = replace(source, method=draw.METHOD)  # the draw alone, with all of δ
-        evaluation = source.examine(dataset, request, progress)
-        # It counted the classes in all the rows, also with groups.
-        return replace(evaluation, evidence=replace(evaluation.evidence, known_classes=None))
 
 
 def check_unsealed_sentences(record: Certificate, verdict: Verdict) -> None:
@@ -51,7 +31,7 @@ def check_unsealed_sentences(record: Certificate, verdict: Verdict) -> None:
 def old_misreading(record: Certificate, dataset: Dataset) -> str:
     """The readings that made a claim wrong, and are not repeated."""
     if alike := look_alikes(list(map(str, dataset.classes.tolist()))):
-        return f". Or pacsvm 0.2 merged the classes {alike}, so that its claim was wrong"
+        return f". Or pacsvm 0.2 merged classes, so that its claim was wrong: {alike}"
     if len(dataset.y) > record.rows:
         return ". Or pacsvm 0.2 lost rows, as it did after the first stream of a bzip2 or xz file"
     return ""

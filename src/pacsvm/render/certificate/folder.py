@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pacsvm.certificates.issuing.steps import Result
+from pacsvm.certificates.issuing.result import Result
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.report_data import ReportData
 from pacsvm.certificates.request import Request
@@ -30,7 +30,7 @@ RESULT_FILES = (CLASSIFIER_FILE, REPORT_FILE, RECORD_FILE)
 
 def write_folder(result: Result, data: str, title: str, folder: Path) -> list[str]:
     """Return the names of the files. Predictions come without a classifier."""
-    repeat = shlex.join(["pacsvm", "certify", _as_word(data), *_flags(result.evaluation.request)])
+    repeat = shlex.join(["pacsvm", "certify", _as_word(data), *_flags(result.split.request)])
     return _write(result.certificate, result.report_data, folder, data, title, repeat)
 
 

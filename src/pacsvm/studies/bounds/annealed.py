@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from pacsvm.certificates.issuing.steps import Result, issue
+from pacsvm.certificates.issuing.result import Result
+from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods import draw
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import Fit
@@ -15,7 +16,7 @@ from pacsvm.studies.bounds.machines import Chances
 
 def annealed(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> tuple[float, Chances]:
     result = _result(X, y, delta, rng)
-    classifier = result.evaluation.classifier
+    classifier = result.classifier
     assert classifier is not None
     return result.certificate.bound, lambda rows: (classifier.predict(rows) > 0).astype(float)
 

@@ -1,0 +1,55 @@
+"""What the steps of ``issue`` have found."""
+
+from dataclasses import dataclass, replace
+
+from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.report_data import ReportData
+from pacsvm.certificates.sources.source import Evaluation, Split
+from pacsvm.certificates.thresholds.selection import Selection
+from pacsvm.core.findings import Finding
+from pacsvm.data.dataset import Dataset
+from pacsvm.models.classifier import Classifier
+from pacsvm.models.threshold import Threshold
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    dataset: Dataset
+    split: Split
+    evaluation: Evaluation
+    selection: Selection
+    claims: list[Claim]
+    findings: list[Finding]
+
+    @property
+    def threshold(self) -> Threshold | None:
+        rule, value = self.evaluation.rule, self.selection.threshold
+        if rule is None or value is None:
+            return None
+        return Threshold(value, rule.above, self.split.request.abstain)
+
+    @property
+    def classifier(self) -> Classifier | None:
+        """With its threshold; None where it cannot be saved."""
+        classifier = self.evaluation.classifier
+        return None if classifier is None else replace(classifier, threshold=self.threshold)
+
+
+@dataclass(frozen=True, eq=False)
+class Result(Analysis):
+    certificate: Certificate
+
+    @property
+    def report_data(self) -> ReportData:
+        evaluation, classifier = self.evaluation, self.classifier
+        return ReportData(
+            request=self.split.request,
+            reading=str(self.dataset),
+            evidence=evaluation.evidence,
+            answers=self.selection.evidence.answers,
+            rule=evaluation.rule,
+            trace=evaluation.trace,
+            classifier=classifier,
+            made_of=evaluation.made_of if classifier is None else tuple(classifier.describe()),
+        )
