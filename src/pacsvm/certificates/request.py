@@ -13,10 +13,12 @@ from pacsvm.core.options import (
     Seed,
     TypedDelta,
     TypedNumber,
+    checked_probability,
     flag,
     one_of,
     option,
 )
+from pacsvm.core.seeds import seed_from
 from pacsvm.data.options import RECORDED, ReadingOptions
 from pacsvm.models import AUTO, SVM_KERNELS
 
@@ -73,6 +75,13 @@ class Request(ReadingOptions):
         if values.get("predicted") is not None or values.get("score") is not None:
             return "predictions"
         return "fit" if values.get("model") is None else "model"
+
+    @classmethod
+    def of_arguments(cls, delta: object, random_state: object, **options: Any) -> Self:
+        """From the arguments of a Python entry point."""
+        seed = seed_from(random_state, options["require"] is not None)
+        options["repeats_are_real"] = bool(options.get("repeats_are_real"))
+        return cls.checked({**options, "delta": checked_probability("delta", delta), "seed": seed})
 
     def for_the_record(self) -> dict[str, Any]:
         return {"source": self.source, **self.model_dump(include=set(Request.model_fields))}

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+RandomState = int | np.random.RandomState | np.random.Generator | None
+
 
 def stream(seed: int, *identity: str | int) -> np.random.Generator:
     """The generator for one job or step. It depends on nothing but the arguments."""

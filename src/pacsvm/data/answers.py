@@ -9,6 +9,7 @@ import numpy as np
 from pacsvm.core.arrays import Floats, Integers, Mask
 from pacsvm.core.wording import counted, listing
 from pacsvm.data.labels import class_key, class_named, loosely, match_predictions
+from pacsvm.data.refusal import Problem
 
 ABSTAINED = -1  # in the place of a class
 MOST_SUBGROUPS, NO_SUBGROUP = 1000, "(empty)"
@@ -88,7 +89,7 @@ def subgroups_of(
 ) -> tuple[Subgroups, list[str]]:
     """Spellings are merged unless that leaves a single one. An empty cell is a subgroup too."""
     if len(spellings) > min(MOST_SUBGROUPS, max(50, len(codes) / 2)):
-        raise ValueError(
+        raise Problem(
             f"--by {column!r} has {len(spellings):,} values in {len(codes):,} rows, which is too "
             "many for subgroups; put them into bands first"
         )

@@ -71,7 +71,7 @@ def type_columns(table: RawTable, columns: Sequence[Column], typing: Typing) -> 
             if not reading:
                 arrays[column.name] = pc.if_else(is_error, "", column.texts).to_pandas()
     if all(problem.is_minor for problem in problems):
-        problems, warnings = [], [*warnings, *(f"On {problem.text}." for problem in problems)]
+        problems, warnings = [], [*warnings, *(f"On {problem}." for problem in problems)]
     return Typed(pd.DataFrame(arrays), problems, warnings)
 
 
@@ -128,50 +128,43 @@ def _bad_value(table: RawTable, column: Column, values: Floats, impute: bool) ->
     if np.isinf(values[cell]):
         return Problem(f"{place}: {text!r} is too large a number", "--drop", column.name)
     more = f", as are {bad.sum() - 1:,} more" if bad.sum() > 1 else ""
-    return Problem(
-        f"{place}: a number is missing ({repr(text) if text else 'the cell is empty'}){more}; "
-        "certify with --impute to fill in such gaps",
-        "--impute",
-    )
+    cause = f"{place}: a number is missing ({repr(text) if text else 'the cell is empty'}){more}"
+    return Problem(cause, "--impute", advice="certify with --impute to fill in such gaps")
 
 
 def _bad_text(table: RawTable, column: Column, marks: Sequence[str]) -> Problem | None:
     present = [cell for cell in column.coded[1] if not numerals.is_missing(cell)]
-    drop = Problem("", "--drop", column.name)
-    remedy = replace(drop, option="--categorical") if len(present) <= _FEW_LEVELS else drop
+    option = "--categorical" if len(present) <= _FEW_LEVELS else "--drop"
 
-    def problem(cell: str, text: str, remedy: Problem) -> Problem:
-        return replace(remedy, text=f"{table.place(column, column.first(cell))}: {text}")
+    def problem(cell: str, cause: str, option: str, advice: str | None = None) -> Problem:
+        place = table.place(column, column.first(cell))
+        return Problem(f"{place}: {cause}", option, column.name, advice=advice)
 
     if UNCOMPUTED in present:
-        text = "the column holds formulas with no stored values; open the workbook and save it"
-        return problem(UNCOMPUTED, f"{text}, or use --drop", drop)
+        cause = "the column holds formulas with no stored values"
+        return problem(UNCOMPUTED, cause, "--drop", "open the workbook and save it, or use --drop")
     if column.is_text or column.holds_prose:
         return None
     digits = [cell for cell in present if not cell[0].isalpha()]
-    numbers = max(
-        (
-            {cell for cell in digits if numerals.parse_number(cell, mark) is not None}
-            for mark in marks
-        ),
-        key=len,
-    )
+    readings = ({c for c in digits if numerals.parse_number(c, m) is not None} for m in marks)
+    numbers = max(readings, key=len)
     words = [cell for cell in present if cell not in numbers]
     if column.is_text is False:
-        return problem(words[0], f"{words[0]!r} is not a number, as the column should hold", drop)
+        return problem(
+            words[0], f"{words[0]!r} is not a number, as the column should hold", "--drop"
+        )
     if numbers:
         word, number = words[0], next(cell for cell in present if cell in numbers)
         odd = word if len(words) <= len(numbers) else number
-        could_be_header = column.first(odd) == 0 and not table.has_header
-        text = (
-            f"the column mixes numbers ({number!r}) and text ({word!r}); correct it, or use "
-            f"--categorical or --drop{'; if the line is a header, use --header' * could_be_header}"
-        )
-        return problem(odd, text, remedy)
+        advice = "correct it, or use --categorical or --drop"
+        if column.first(odd) == 0 and not table.has_header:
+            advice += "; if the line is a header, use --header"
+        cause = f"the column mixes numbers ({number!r}) and text ({word!r})"
+        return problem(odd, cause, option, advice)
     if numerals.are_quantities(words) and not are_dates(words):
-        text = f"values like {words[0]!r} are numbers with other signs attached; remove those"
-        remedy = replace(remedy, is_minor=len(words) <= 10)  # so few may well be categories
-        return problem(words[0], f"{text}, or use --categorical or --drop", remedy)
+        cause = f"values like {words[0]!r} are numbers with other signs attached"
+        found = problem(words[0], cause, option, "remove those, or use --categorical or --drop")
+        return replace(found, is_minor=len(words) <= 10)  # so few may well be categories
     return None
 
 
@@ -218,12 +211,11 @@ def _key_problem(table: RawTable, column: Column, categories: int) -> Problem:
         advice = f"if it is free text, name it with --text, or else {advice}"
     if is_group:
         advice = f"name it with --group, since it repeats, or {advice}"
-    return Problem(
+    cause = (
         f"{table.place(column, 0)}: the column looks like an index or identifier, with "
-        f"{categories:,} different values in {count:,} rows; {advice}",
-        "--group" if is_group else "--drop",
-        column.name,
+        f"{categories:,} different values in {count:,} rows"
     )
+    return Problem(cause, "--group" if is_group else "--drop", column.name, advice=advice)
 
 
 def _error_values(table: RawTable, column: Column, is_error: Any) -> list[str]:

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pacsvm.core.arrays import Array
 from pacsvm.core.atomic import PathLike
 from pacsvm.core.wording import blaming, quoted
-from pacsvm.data.answer_columns import AnswerColumns, read_answers, with_expected_results
 from pacsvm.data.columns import Typed, Typing, type_columns
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.file_schema import FileSchema
@@ -21,7 +19,8 @@ from pacsvm.data.numerals import could_be_keys, is_missing, parse_column
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import Problem, refuse
-from pacsvm.data.roles import Roles, assign_roles, guess_note, read_groups, read_labels
+from pacsvm.data.role_columns import READERS, RoleColumn, with_expected_results
+from pacsvm.data.roles import Roles, assign_roles, guess_note, read_labels, refuse_gap
 from pacsvm.data.sources import read_source
 
 
@@ -51,16 +50,8 @@ def read_dataset(path: PathLike, **options: Any) -> Dataset:
 
 
 def read_labelled(path: PathLike, options: ReadingOptions) -> Dataset:
-    expected = (
-        options.label,
-        options.group,
-        options.predicted,
-        options.score,
-        options.by,
-        options.against,
-    )
     with blaming(path):
-        source, idle = read_source(path, options, expected, options.has_old_rules)
+        source, idle = read_source(path, options, options.roles.values(), options.has_old_rules)
         if isinstance(source, SparseRows):
             table = source.table
             if options.label is not None or set(options.categorical) - {"qid"}:
@@ -81,24 +72,29 @@ def _dataset(
 ) -> Dataset:
     is_libsvm = schema.index_base is not None
     prefer_numbers = is_libsvm or options.needs_plain_numbers or options.has_old_rules
-    labelled, guess = (
-        read_labels(table, roles, options, prefer_numbers),
-        guess_note(table, roles),
-    )
-    grouped: tuple[Array | None, list[str]] | Problem = None, []
-    if roles.group is not None:
-        grouped = read_groups(table, roles.group, roles.group in roles.categorical)
-    found = [*table.problems, *(p for p in (labelled, grouped) if isinstance(p, Problem))]
-    answers = AnswerColumns()
-    if not isinstance(labelled, Problem):
-        answers = read_answers(table, roles, labelled, options)
-    found += answers.problems
-    problems = [one for problem in typed.problems for one in _coarsest(problem, table, roles)]
-    refuse([*found, *_workable(problems, roles, schema, options)], guess)
-    assert not isinstance(labelled, Problem)
-    assert not isinstance(grouped, Problem)
+    fields: dict[str, Any] = {}
+    problems, remarks = list(table.problems), [*table.warnings]
+    labelled, guess, warnings = None, guess_note(table, roles), list(typed.warnings)
+    try:
+        labelled = read_labels(table, roles, options, prefer_numbers)
+        warnings += labelled.warnings
+    except Problem as problem:
+        problems.append(problem)
+    for role, place in roles.others.items():
+        column = table.columns[place].filled(len(table.lines))
+        given = RoleColumn(column, place in roles.categorical, table, labelled, options)
+        try:
+            refuse_gap(table, column)
+            found, notes = READERS[role](given)
+            fields, warnings = fields | found, warnings + notes
+        except Problem as problem:
+            problems.append(problem)
+        except ValueError as error:
+            problems.append(Problem(f"column {column.name!r}: {error}"))
+    of_features = [one for problem in typed.problems for one in _coarsest(problem, table, roles)]
+    refuse([*problems, *_workable(of_features, roles, schema, options)], guess)
+    assert labelled is not None
 
-    remarks = list(table.warnings)
     if not table.has_header:
         remarks.append(f"No header was found, so line {table.lines[0]} is data.")
     if guess is not None:
@@ -115,27 +111,21 @@ def _dataset(
     return Dataset(
         typed.X,
         labelled.y,
-        grouped[0],
-        predicted=answers.predicted,
-        scores=answers.scores,
-        score_type=answers.score_type,
         rest=labelled.rest,
-        rival_is_right=answers.rival_is_right,
-        subgroups=answers.subgroups,
         label=table.names[roles.label],
-        group_name="groups" if roles.group is None else table.names[roles.group],
         label_guess=guess,
         schema=schema,
         lines=table.lines,
         aside=aside,
         free_texts=frozenset(table.names[place] for place in roles.free_texts),
-        remarks=(*remarks, *typed.warnings, *labelled.warnings, *answers.warnings, *grouped[1]),
+        remarks=(*remarks, *warnings),
+        **fields,
     )
 
 
 def _coarsest(problem: Problem, table: RawTable, roles: Roles) -> list[Problem]:
     """Where visits lie within patients, it is the patients that should be the groups."""
-    if problem.option != "--group" or roles.group is not None:
+    if problem.option != "--group" or "group" in roles.others:
         return [problem]
     codes, categories = table.columns[table.names.index(str(problem.value))].coded
     wider = [
@@ -150,22 +140,22 @@ def _coarsest(problem: Problem, table: RawTable, roles: Roles) -> list[Problem]:
         return [problem]
     name = min(wider, key=lambda column: len(column.coded[1])).name
     within = f"each {problem.value!r} lies within one {name!r}, so name that with --group"
-    dropped = f"{problem.text.rpartition(';')[0]}; leave it out with --drop"
-    return [Problem(dropped, "--drop", problem.value), Problem(within, "--group", name)]
+    dropped = replace(problem, option="--drop", advice="leave it out with --drop")
+    return [dropped, Problem(within, "--group", name)]
 
 
 def _workable(
     problems: list[Problem], roles: Roles, schema: FileSchema, options: ReadingOptions
 ) -> list[Problem]:
     """Name no remedy that the next attempt would refuse."""
-    group, found = None if roles.group is None else "", []
+    group, found = "" if "group" in roles.others else None, []
     if sum(problem.option == "--drop" for problem in problems) == schema.width:
-        return [Problem(problem.text) for problem in problems]  # no feature would be left
+        return [Problem(str(problem)) for problem in problems]  # no feature would be left
     for problem in problems:
         if problem.option == "--group" and group not in (None, problem.value):
             problem = replace(problem, option="--drop")
         elif options.needs_plain_numbers and problem.option in ("--impute", "--categorical"):
-            problem = Problem(f"{problem.text.rpartition(';')[0]}; a model needs plain numbers")
+            problem = Problem(problem.cause, advice="a model needs plain numbers")
         if problem.option == "--group":
             group = problem.value or ""
         found.append(problem)
@@ -194,7 +184,7 @@ def _sparse_features(
     X, gap = matrix[:, base:], None if options.impute else rows.gaps()
     if not X.shape[1]:
         raise ValueError("no line has an index:value pair, so there are no features")
-    is_loose = "qid" in rows.table.names and roles.group is None
+    is_loose = "qid" in rows.table.names and "group" not in roles.others
     warning = "qid is not a feature. Rows that share one may not be independent; see --group qid."
     typed = Typed(X, [gap] if gap else [], [warning] if is_loose else [])
     return typed, FileSchema(X.shape[1], index_base=base)
@@ -220,7 +210,7 @@ def _table_features(
     if not columns:
         raise ValueError("there is no column besides the label; is the --separator right?")
 
-    vetted = stated if roles.by is None else {*stated, table.names[roles.by]}
+    vetted = stated | {table.names[place] for place in roles.others.values()}
     typed = type_columns(table, columns, Typing(options.decimal, options.impute, vetted=vetted))
     X, names = typed.X, tuple(column.name for column in columns)
     kinds = [dtype.kind for dtype in X.dtypes] if isinstance(X, pd.DataFrame) else []

@@ -61,9 +61,7 @@ def arrange(
         is_faulty[again] = True
         problems.append(Problem(f"{line_ranges(grid.lines[again])}: the header again; remove it"))
     if not (is_body & ~is_faulty).any() or len(columns) != width:
-        raise ValueError(
-            problems[0].text if problems else "the file has a header, but no data rows"
-        )
+        raise problems[0] if problems else ValueError("the file has a header, but no data rows")
 
     body = grid.take(np.flatnonzero(is_body & ~is_faulty))
     warnings = [

@@ -15,6 +15,8 @@ def _listed(value: Any) -> Any:
 
 
 ColumnKey = int | str  # a number from 1; or a name, which failing that may be a number
+# A column with a role. All but the label have a reader in ``role_columns.READERS``.
+Role = Annotated[ColumnKey | None, "role"]
 ColumnKeys = Annotated[list[ColumnKey], BeforeValidator(_listed)]
 
 
@@ -31,15 +33,15 @@ class Dialect(Options):
 class ReadingOptions(Dialect):
     """What the columns are for."""
 
-    label: ColumnKey | None = option("The label column: a name, or a number from 1.", "COLUMN")
+    label: Role = option("The label column: a name, or a number from 1.", "COLUMN")
     positive: str | None = option(
         "Set this class against the rest; a high score means it.", "CLASS"
     )
-    group: ColumnKey | None = option("Rows that share this, such as a patient.", "COLUMN")
-    predicted: ColumnKey | None = option("Certify these predictions; fit nothing.", "COLUMN")
-    score: ColumnKey | None = option("A model's scores; with --abstain, its confidence.", "COLUMN")
-    against: ColumnKey | None = option("Bound the gain over this rival's predictions.", "COLUMN")
-    by: ColumnKey | None = option("Repeat each claim within each site, sex or device.", "COLUMN")
+    group: Role = option("Rows that share this, such as a patient.", "COLUMN")
+    predicted: Role = option("Certify these predictions; fit nothing.", "COLUMN")
+    score: Role = option("A model's scores; with --abstain, its confidence.", "COLUMN")
+    against: Role = option("Bound the gain over this rival's predictions.", "COLUMN")
+    by: Role = option("Repeat each claim within each site, sex or device.", "COLUMN")
     abstain: int | str | None = option("The answer that hands a case to a person.", "WORD")
     drop: ColumnKeys = option("Leave a column out; may be repeated.", "COLUMN", [])
     categorical: ColumnKeys = option("Read a column as categories; may be repeated.", "COLUMN", [])
@@ -51,6 +53,12 @@ class ReadingOptions(Dialect):
     def recorded(cls, request: Mapping[str, Any], heading: str = "") -> Self:
         """From a record's request. Those of pacsvm 0.2 and before name no rules."""
         return cls.checked({"rules": 2, **request}, heading, RECORDED)
+
+    @property
+    def roles(self) -> dict[str, ColumnKey]:
+        """The columns that the user has named, by their role."""
+        names = [name for name, f in ReadingOptions.model_fields.items() if "role" in f.metadata]
+        return {name: key for name in names if (key := getattr(self, name)) is not None}
 
     @property
     def has_old_rules(self) -> bool:

@@ -7,12 +7,16 @@ from dataclasses import dataclass
 _SHOWN = 20
 
 
-@dataclass(frozen=True)
-class Problem:
-    text: str
+@dataclass(eq=False)
+class Problem(ValueError):
+    cause: str
     option: str | None = None  # that settles it; None if only a change to the file does
     value: str | None = None
     is_minor: bool = False  # by itself it is only a warning
+    advice: str | None = None  # on that option
+
+    def __str__(self) -> str:
+        return self.cause if self.advice is None else f"{self.cause}; {self.advice}"
 
     @property
     def remedy(self) -> str:
@@ -25,7 +29,7 @@ def refuse(problems: Sequence[Problem], note: str | None = None) -> None:
     """Does nothing if there are none."""
     if not problems:
         return
-    lines = [problem.text for problem in problems[:_SHOWN]]
+    lines = [str(problem) for problem in problems[:_SHOWN]]
     if len(problems) > 1:
         if len(problems) > _SHOWN:
             lines.append(f"and {len(problems) - _SHOWN:,} more")

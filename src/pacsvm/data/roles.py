@@ -1,4 +1,4 @@
-"""Which of a table's columns is the label, the group or the predictions, and what they hold."""
+"""Which of a table's columns has which role, and what the label column holds."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.wording import quoted
 from pacsvm.data import labels
 from pacsvm.data.names import LABEL_NAMES, fold, names_the_truth
-from pacsvm.data.numerals import is_missing, plain_number
+from pacsvm.data.numerals import plain_number
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import UNCOMPUTED, Column, RawTable
 from pacsvm.data.refusal import Problem
@@ -24,19 +24,15 @@ class Roles:
 
     label: int
     is_guess: bool  # the label was taken by its position
-    group: int | None
-    predicted: int | None
-    score: int | None
-    against: int | None
-    by: int | None
+    others: dict[str, int]  # by role, such as "group"
     dropped: set[int]
     categorical: set[int]
     free_texts: set[int]
 
     @property
-    def taken(self) -> set[int | None]:
-        """The columns that are never features."""
-        return {self.label, self.group, self.predicted, self.score, self.against}
+    def taken(self) -> set[int]:
+        """The columns that are never features. A subgroup's may be one."""
+        return {self.label, *(place for role, place in self.others.items() if role != "by")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +46,7 @@ class Labelled:
 
 def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
     find = table.find if options.has_old_rules else table.find_only
-    taken = {
-        option: find(key, f"--{option}")
-        for option in ("label", "group", "predicted", "score", "against", "by")
-        if (key := getattr(options, option)) is not None
-    }
+    taken = {role: find(key, f"--{role}") for role, key in options.roles.items()}
     if len(set(taken.values())) < len(taken):
         places = list(taken.values())
         same = [f"--{option}" for option, place in taken.items() if places.count(place) > 1]
@@ -68,23 +60,12 @@ def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
     for option, used in {**uses, "drop": dropped, "categorical": categorical}.items():
         if both := free_texts & used:
             raise ValueError(f"--text and --{option} both name {table.names[min(both)]!r}")
-    label, is_guess = taken.get("label"), False
+    label, is_guess = taken.pop("label", None), False
     if label is None:
         seek_truth = options.has_answers and not options.has_old_rules
         spoken_for = {*dropped, *free_texts, *taken.values()}
         label, is_guess = _default_label(table, spoken_for, seek_truth)
-    return Roles(
-        label=label,
-        is_guess=is_guess,
-        group=taken.get("group"),
-        predicted=taken.get("predicted"),
-        score=taken.get("score"),
-        against=taken.get("against"),
-        by=taken.get("by"),
-        dropped=dropped,
-        categorical=categorical,
-        free_texts=free_texts,
-    )
+    return Roles(label, is_guess, taken, dropped, categorical, free_texts)
 
 
 def _default_label(table: RawTable, taken: Collection[int], seek_truth: bool) -> tuple[int, bool]:
@@ -137,13 +118,12 @@ def likely_labels(table: RawTable, roles: Roles) -> list[str]:
 
 def read_labels(
     table: RawTable, roles: Roles, options: ReadingOptions, prefer_numbers: bool
-) -> Labelled | Problem:
+) -> Labelled:
     column = table.columns[roles.label].filled(len(table.lines))
     (codes, spellings), name = column.coded, f"the label column {column.name!r}"
     is_stated = roles.label in roles.categorical
     verbatim = is_stated or column.is_verbatim
-    if gap := gap_in(table, column, "label", labels.absent_label(spellings, verbatim)):
-        return gap
+    refuse_gap(table, column, "label", labels.absent_label(spellings, verbatim))
     classes, warnings = labels.classes_of(spellings, np.bincount(codes), verbatim, prefer_numbers)
     positive = options.positive
     if len(set(classes)) == 1 and options.takes_one_class:  # it may name the class that is absent
@@ -151,14 +131,14 @@ def read_labels(
     try:
         regroup = (lambda x: x) if positive is None else labels.against_the_rest(classes, positive)
     except ValueError as error:
-        return Problem(f"{name}: {error}")
+        raise Problem(f"{name}: {error}") from None
     final, places = np.unique(labels.label_array(list(map(regroup, classes))), return_inverse=True)
     if len(final) == 1 and not options.takes_one_class:
-        return Problem(f"{name} has only one class, {spellings[0]!r}; two are needed")
+        raise Problem(f"{name} has only one class, {spellings[0]!r}; two are needed")
     if not is_stated and (kind := labels.not_classes(_valued(final), np.bincount(places[codes]))):
         likely = likely_labels(table, roles)
         such = f", such as {quoted(likely, 3)}" if likely else ""
-        return Problem(
+        raise Problem(
             f"{name} looks like {kind}, with {len(final):,} values in {len(codes):,} rows; choose "
             f"another with --label{such}, or if "
             "these are classes name it with --categorical",
@@ -176,37 +156,17 @@ def _valued(classes: Array) -> Array:
     return classes if None in numbers else np.array(numbers)
 
 
-def read_groups(table: RawTable, place: int, is_stated: bool) -> tuple[Array, list[str]] | Problem:
-    """Spellings that may be one group are taken as one, which is the safe side."""
-    column = table.columns[place].filled(len(table.lines))
-    codes, spellings = column.coded
-    absent = next(filter(is_missing, spellings), None)
-    if is_stated:
-        absent = labels.absent_label(spellings, verbatim=True)
-    if gap := gap_in(table, column, "group", absent):
-        return gap
-    usual: dict[str, str] = {}
-    names = [usual.setdefault(_group_key(cell), cell) for cell in spellings]
-    merged = [cell for cell, name in zip(spellings, names, strict=True) if cell != name]
-    warning = f"Read the group {quoted(merged)} as another spelling of an earlier one."
-    return np.array(names, dtype=object)[codes], [warning] if merged else []
-
-
-def _group_key(cell: str) -> str:
-    whole = cell.removesuffix(".0")
-    return whole.lstrip("0") if whole.isdecimal() else fold(cell)
-
-
-def gap_in(table: RawTable, column: Column, what: str, cell: str | None) -> Problem | None:
+def refuse_gap(table: RawTable, column: Column, what: str = "", cell: str | None = None) -> None:
+    """Refuse a formula without a value, or the ``cell`` that stands for a missing ``what``."""
     if UNCOMPUTED in column.coded[1]:
         place = table.place(column, column.first(UNCOMPUTED))
-        return Problem(f"{place}: a formula has no stored value; open the workbook and save it")
+        raise Problem(f"{place}: a formula has no stored value; open the workbook and save it")
     if cell is None:
-        return None
+        return
     text = (
         f"{table.place(column, column.first(cell))}: the {what} is missing "
         f"({repr(cell) if cell else 'the cell is empty'}); every row needs one"
     )
     if cell.lower() in ("na", "null"):
         text += f". If {cell!r} is a name and no gap, name the column with --categorical"
-    return Problem(text)
+    raise Problem(text)

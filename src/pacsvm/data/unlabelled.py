@@ -74,7 +74,7 @@ def _sparse_features(rows: SparseRows, expected: Expected) -> tuple[Any, list[st
     for index in expected.options.drop if schema.index_base is not None else []:
         rows.matrix.data[rows.matrix.indices == int(index)] = 0
     if not expected.options.impute and (gap := rows.gaps()):
-        refuse([Problem(gap.text)])
+        refuse([Problem(str(gap))])
     matrix = rows.matrix[:, base:]
     extra = usual_but_absent(matrix, np.arange(schema.width))
     if extra is not None or (schema.index_base is None and matrix.shape[1] > schema.width):
@@ -103,7 +103,7 @@ def _table_features(table: RawTable, expected: Expected, dialect: Dialect) -> tu
         columns[place], unseen = _respelt(column, categories, place in schema.verbatim_columns)
         warnings += unseen
     typed = type_columns(table, columns, Typing(dialect.decimal, options.impute, options.decimal))
-    problems = [p if p.option == "--decimal" else Problem(p.text) for p in typed.problems]
+    problems = [p if p.option == "--decimal" else Problem(str(p)) for p in typed.problems]
     refuse([*table.problems, *problems])
     return typed.X, [*typed.warnings, *warnings]
 

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pacsvm.certificates.api.arguments import RandomState
+from pacsvm.certificates.api.base import CertifiedEstimator
 from pacsvm.certificates.api.handover import for_python
-from pacsvm.certificates.api.scoring import MayAbstain
 from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import method_named
@@ -19,13 +17,12 @@ from pacsvm.certificates.sources.partition import weight_key
 from pacsvm.core.arrays import Array, Floats
 from pacsvm.core.features import is_list_of_texts
 from pacsvm.core.frames import in_order
-from pacsvm.core.options import checked_probability
 from pacsvm.core.progress import reporting
-from pacsvm.core.seeds import seed_from
+from pacsvm.core.seeds import RandomState
 from pacsvm.data.in_memory import dataset_of
 
 
-class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
+class CertifiedSVC(CertifiedEstimator):
     """A kernel classifier whose ``certificate_`` bounds the true error of ``predict``.
 
     Parameters
@@ -94,7 +91,7 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
         groups : such as each row's patient; the certificate is then about a new group
         by : such as each row's site, or that column's name; the claims are repeated within each
         """
-        request, is_custom = self._request(), hasattr(self.preprocessor, "transform")
+        request, is_custom = self._fit_request(), hasattr(self.preprocessor, "transform")
         dataset = dataset_of(X, y, groups, is_opaque=is_custom, by=by)
         source = Fit(transformer=self.preprocessor if is_custom else None)
         with reporting(self.verbose) as progress:
@@ -138,7 +135,7 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
             )
         return validate_data(self, X, reset=False, skip_check_array=True)
 
-    def _request(self) -> Request:
+    def _fit_request(self) -> Request:
         preprocessor, weights = self.preprocessor, self.class_weight
         if not hasattr(preprocessor, "transform") and preprocessor not in (None, "impute"):
             raise ValueError(
@@ -146,20 +143,8 @@ class CertifiedSVC(MayAbstain, BaseEstimator):  # type: ignore[misc]
             )
         if isinstance(weights, Mapping):
             weights = {weight_key(label): weight for label, weight in weights.items()}
-        return Request.checked(
-            {
-                "method": self.method,
-                "kernel": self.kernel,
-                "delta": checked_probability("delta", self.delta),
-                "seed": seed_from(self.random_state, self.require is not None),
-                "class_weight": weights,
-                "require": self.require,
-                "abstain": self.abstain,
-                "prevalence": self.prevalence,
-                "impute": preprocessor == "impute",
-                "repeats_are_real": bool(self.repeats_are_real),
-            }
-        )
+        options = {"method": self.method, "kernel": self.kernel, "class_weight": weights}
+        return self._request(Request, impute=preprocessor == "impute", **options)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

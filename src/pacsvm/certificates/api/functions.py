@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from pacsvm.certificates.api.arguments import RandomState
 from pacsvm.certificates.api.handover import for_python
 from pacsvm.certificates.guards.inspection import check_classifier
 from pacsvm.certificates.issuing.steps import issue
@@ -15,8 +14,7 @@ from pacsvm.certificates.request import ModelRequest, PredictionsRequest
 from pacsvm.certificates.sources.model import FittedModel
 from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.core.frames import column_names
-from pacsvm.core.options import checked_probability
-from pacsvm.core.seeds import seed_from
+from pacsvm.core.seeds import RandomState
 from pacsvm.data.in_memory import dataset_of, dataset_of_predictions
 
 
@@ -63,17 +61,15 @@ def certify(
     """
     if not isinstance(unseen, bool | np.bool_):
         raise ValueError(f"unseen must be True or False, not {unseen!r}")
-    request = ModelRequest.checked(
-        {
-            "unseen": bool(unseen),
-            "trained_on": not unseen,
-            "delta": checked_probability("delta", delta),
-            "kernel_choices": kernel_choices,
-            "require": require,
-            "prevalence": prevalence,
-            "repeats_are_real": bool(repeats_are_real),
-            "seed": seed_from(random_state, require is not None),
-        }
+    request = ModelRequest.of_arguments(
+        delta,
+        random_state,
+        unseen=bool(unseen),
+        trained_on=not unseen,
+        kernel_choices=kernel_choices,
+        require=require,
+        prevalence=prevalence,
+        repeats_are_real=repeats_are_real,
     )
     check_classifier(model)
     if isinstance(earlier := getattr(model, "certificate_", None), Certificate):
@@ -126,16 +122,14 @@ def certify_predictions(
     >>> round(certify_predictions(["a", "b"] * 150, ["a", "b"] * 150).bound, 4)
     0.0099
     """
-    request = PredictionsRequest.checked(
-        {
-            "positive": None if positive is None else str(positive),
-            "threshold": threshold,
-            "require": require,
-            "abstain": abstain,
-            "prevalence": prevalence,
-            "delta": checked_probability("delta", delta),
-            "seed": seed_from(random_state, require is not None),
-        }
+    request = PredictionsRequest.of_arguments(
+        delta,
+        random_state,
+        positive=None if positive is None else str(positive),
+        threshold=threshold,
+        require=require,
+        abstain=abstain,
+        prevalence=prevalence,
     )
     dataset = dataset_of_predictions(
         y_true,

@@ -6,22 +6,21 @@ from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
+from sklearn.base import MetaEstimatorMixin, is_classifier
 from sklearn.model_selection import PredefinedSplit
 from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from pacsvm.certificates.api.arguments import RandomState
+from pacsvm.certificates.api.base import CertifiedEstimator
 from pacsvm.certificates.api.handover import for_python
-from pacsvm.certificates.api.scoring import MayAbstain
 from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.request import EstimatorRequest
 from pacsvm.certificates.sources.estimator import UsersEstimator
 from pacsvm.core.arrays import Array, Floats
 from pacsvm.core.frames import in_order
 from pacsvm.core.options import checked_probability
-from pacsvm.core.seeds import seed_from
+from pacsvm.core.seeds import RandomState
 from pacsvm.data.in_memory import dataset_of
 from pacsvm.models.predictor import signed_scores
 from pacsvm.models.transformers import parts_of
@@ -31,7 +30,7 @@ def _has(method: str) -> Callable[[Any], bool]:
     return lambda self: hasattr(getattr(self, "estimator_", self.estimator), method)
 
 
-class CertifiedClassifier(MetaEstimatorMixin, MayAbstain, BaseEstimator):  # type: ignore[misc]
+class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: ignore[misc]
     """Fits a clone of any classifier on a random part of the rows, and certifies it on the rest.
 
     Parameters
@@ -99,16 +98,7 @@ class CertifiedClassifier(MetaEstimatorMixin, MayAbstain, BaseEstimator):  # typ
         """
         _check_estimator(self.estimator)
         share = checked_probability("prior_share", self.prior_share)
-        request = EstimatorRequest.checked(
-            {
-                "delta": checked_probability("delta", self.delta),
-                "seed": seed_from(self.random_state, self.require is not None),
-                "require": self.require,
-                "abstain": self.abstain,
-                "prevalence": self.prevalence,
-                "repeats_are_real": bool(self.repeats_are_real),
-            }
-        )
+        request = self._request(EstimatorRequest)
         dataset = dataset_of(X, y, groups, is_opaque=True, by=by)
         result = issue(UsersEstimator(self.estimator, share), dataset, request)
         self.certificate_ = for_python(result)

@@ -87,8 +87,8 @@ def _places(labels: Array, partition: Partition, abstain: object) -> Integers:
     if strays and (partition.known_classes is not None or is_alien):
         raise ValueError("the model's predictions are not among the labels in y")
     places |= {label: place for place, label in enumerate(strays, len(places))}
-    answers: Integers = np.array([places.get(label, ABSTAINED) for label in found.tolist()])
-    return answers.take(codes)
+    answers = [places.get(label, ABSTAINED) for label in found.tolist()]
+    return np.asarray(np.take(answers, codes), dtype=np.int64)
 
 
 def _checked_svm(

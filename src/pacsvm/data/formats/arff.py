@@ -46,12 +46,9 @@ def read_arff(text: str, old_rules: bool) -> RawTable:
         _plain_rows(body, first_line, attributes) or _any_rows(body, first_line, attributes)
     )
     if not table or not len(table.lines):
-        problems = table.problems if table else []
-        raise ValueError(
-            problems[0].text
-            if problems
-            else "there are no data rows, or no @attribute or @data line"
-        )
+        if table and table.problems:
+            raise table.problems[0]
+        raise ValueError("there are no data rows, or no @attribute or @data line")
 
     problems, columns = list(table.problems), []
     names = unique_names([attribute.name for attribute in attributes])

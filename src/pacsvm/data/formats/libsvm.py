@@ -34,9 +34,8 @@ class SparseRows:
             return None
         row = np.searchsorted(self.matrix.indptr, missing.argmax(), "right") - 1
         place = f"line {self.table.lines[row]}, column {self.matrix.indices[missing.argmax()]}"
-        return Problem(
-            f"{place}: a number is missing; certify with --impute to fill it", "--impute"
-        )
+        advice = "certify with --impute to fill it"
+        return Problem(f"{place}: a number is missing", "--impute", advice=advice)
 
 
 def is_libsvm(sample: str, suffixes: Iterable[str]) -> bool:

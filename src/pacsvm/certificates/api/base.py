@@ -1,0 +1,22 @@
+"""What the two scikit-learn classifiers share."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from pacsvm.certificates.request import Request
+
+
+class CertifiedEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    def _request(self, kind: type[Request], **options: Any) -> Request:
+        shared = ("require", "abstain", "prevalence", "repeats_are_real")
+        options |= {name: getattr(self, name) for name in shared}
+        return kind.of_arguments(self.delta, self.random_state, **options)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of all the rows that get the right answer. An abstention is not one."""
+        if self.abstain is None:
+            return float(super().score(X, y, sample_weight))
+        is_right = self.predict(X).astype(object) == np.ravel(np.asarray(y, dtype=object))
+        return float(np.average(is_right, weights=sample_weight))
