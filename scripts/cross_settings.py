@@ -1,9 +1,9 @@
 """Run methods A–F in one cell of the grid of settings."""
 
-from pacsvm.data.synthetic import Examples
 from pacsvm.paper.sensitivity.cases import GRID, SIZE, Case
 from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
 from pacsvm.paper.sensitivity.real_data import samples
+from pacsvm.paper.synthetic import Examples
 from pacsvm.pipeline.cache import read_arrays, write_records
 from pacsvm.pipeline.jobs import running
 

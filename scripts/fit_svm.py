@@ -1,7 +1,7 @@
 """Fit the SVM to a data set."""
 
-from pacsvm.data.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
+from pacsvm.paper.synthetic import Examples
 from pacsvm.pipeline.cache import read_arrays, write_arrays
 from pacsvm.pipeline.jobs import running
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pacsvm.core.seeds import stream
-from pacsvm.data.synthetic import GENERATORS, Examples
+from pacsvm.paper.synthetic import GENERATORS, Examples
 from pacsvm.pipeline.cache import write_arrays
 from pacsvm.pipeline.jobs import running
 

@@ -1,8 +1,8 @@
 """Run methods A–F with one setting moved from its default."""
 
-from pacsvm.data.synthetic import Examples
 from pacsvm.paper.sensitivity.cases import Case
 from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
+from pacsvm.paper.synthetic import Examples
 from pacsvm.pipeline.cache import read_arrays, write_records
 from pacsvm.pipeline.jobs import running
 

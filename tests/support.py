@@ -15,12 +15,12 @@ import pytest
 import yaml
 from forked import run_snakemake
 
-from pacsvm.data.synthetic import Examples
 from pacsvm.paper.algorithm2 import sample
 from pacsvm.paper.estimates import row_of_runs
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import storage_plan
+from pacsvm.paper.synthetic import Examples
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pacsvm.data.synthetic import Examples
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
+from pacsvm.paper.synthetic import Examples
 
 
 def ages_and_incomes():

@@ -10,7 +10,6 @@ from scipy.special import ndtr
 from support import paper_model, stored_run
 
 from pacsvm.core.arrays import blocks
-from pacsvm.data.synthetic import Examples, twonorm
 from pacsvm.models.kernels import Kernel
 from pacsvm.paper.algorithm1 import accuracy_chain
 from pacsvm.paper.algorithm2 import sample
@@ -19,6 +18,7 @@ from pacsvm.paper.fitting import fit_model
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import NORMAL_POINTS, Thinning
 from pacsvm.paper.side_experiments import blind_chain, literal_walk, run_side_experiments
+from pacsvm.paper.synthetic import Examples, twonorm
 
 MODEL, KERNEL = paper_model("dataset2"), Kernel("rbf", 0.2)
 

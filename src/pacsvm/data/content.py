@@ -4,7 +4,6 @@ import bz2
 import lzma
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
 from tempfile import SpooledTemporaryFile, gettempdir
@@ -21,23 +20,9 @@ _CHUNK, _IN_MEMORY = 2**22, 2**27
 _PADDING = b"\0\r\n"  # between compressed streams, or after them
 
 
-@dataclass(frozen=True)
-class Content:
-    """A file's unpacked bytes. Large ones wait on disk until the limits have been checked."""
-
-    file: IO[bytes]
-
-    def read(self, size: int = -1) -> bytes:
-        self.file.seek(0)
-        return self.file.read(size)
-
-    def chunks(self) -> Iterator[bytes]:
-        self.file.seek(0)
-        return iter(lambda: self.file.read(_CHUNK), b"")
-
-
 @contextmanager
-def opened(path: PathLike) -> Iterator[Content]:
+def opened(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file's unpacked bytes. Large ones wait on disk until the limits have been checked."""
     with Path(path).open("rb") as raw, SpooledTemporaryFile(_IN_MEMORY, buffering=0) as spool:
         for chunk in _intact(_unpacked(raw)):
             try:
@@ -49,7 +34,8 @@ def opened(path: PathLike) -> Iterator[Content]:
                     "Make room there, or set TMPDIR to another folder"
                 ) from None
             check_limit("bytes, once unpacked", spool.tell())
-        yield Content(spool)
+        spool.seek(0)
+        yield spool
 
 
 def _intact(chunks: Iterator[bytes]) -> Iterator[bytes]:

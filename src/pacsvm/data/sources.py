@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from pacsvm.core.atomic import PathLike
 from pacsvm.core.options import flag
 from pacsvm.core.prose import is_sentence
-from pacsvm.data.content import Content, decode, opened
+from pacsvm.data.content import decode, opened
 from pacsvm.data.formats.arff import is_arff, read_arff
 from pacsvm.data.formats.delimited import (
     SAMPLE,
@@ -66,7 +67,7 @@ def read_source(
 
 
 def _read(
-    content: Content,
+    content: IO[bytes],
     suffixes: list[str],
     dialect: Dialect,
     usual: Dialect,
@@ -75,19 +76,21 @@ def _read(
     of_texts: bool,
 ) -> tuple[str, RawTable | SparseRows]:
     start = content.read(SAMPLE)
+    content.seek(0)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("this is an old .xls file, or a protected one; save it as .xlsx or CSV")
     if re.match(rb"PAR1[\x00-\x1f]", start):
         from pacsvm.data.formats.parquet import read_parquet
 
-        return "a Parquet file", read_parquet(content.file, old_rules)
+        return "a Parquet file", read_parquet(content, old_rules)
     if start.startswith(b"PK\x03\x04"):
         from pacsvm.data.formats.workbook import read_workbook  # openpyxl is slow to import
 
         kind, separator = "a workbook", ","
-        grid, warnings = read_workbook(content.file, dialect, usual.sheet, old_rules)
+        grid, warnings = read_workbook(content, dialect, usual.sheet, old_rules)
     else:
         _check_size(content, start, suffixes, dialect)
+        content.seek(0)
         text, warnings = decode(content.read(), dialect.encoding, usual.encoding)
         if is_arff(text):
             return "an ARFF file", replace(read_arff(text, old_rules), warnings=warnings)
@@ -118,7 +121,7 @@ def _heads_texts(line: str, known: Collection[str]) -> bool:
     return fold(line) in known
 
 
-def _check_size(content: Content, start: bytes, suffixes: list[str], dialect: Dialect) -> None:
+def _check_size(content: IO[bytes], start: bytes, suffixes: list[str], dialect: Dialect) -> None:
     """Count lines and cells in the bytes as they stream by, whatever their encoding."""
     sample = re.sub("\r\n?", "\n", start.replace(b"\0", b"").decode("ascii", "ignore"))
     if is_arff(sample) or is_json(sample):
@@ -128,7 +131,7 @@ def _check_size(content: Content, start: bytes, suffixes: list[str], dialect: Di
     else:
         mark = choose_separator(sample, dialect.separator)
     end, lines, cells = ord("\n" if b"\n" in start else "\r"), 0, 0
-    for chunk in content.chunks():
+    while chunk := content.read(2**22):
         characters = np.frombuffer(chunk, np.uint8)
         is_mark, ends = characters == ord(mark), np.count_nonzero(characters == end)
         if mark == " ":  # a run of blanks is one separator

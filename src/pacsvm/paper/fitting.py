@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from pacsvm.core.arrays import Floats
-from pacsvm.data.synthetic import Examples
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.margins import normalised_margins
 from pacsvm.models.solver import NotConverged, fit_svm
 from pacsvm.models.svm import Svm
 from pacsvm.paper.svm import PaperSvm
+from pacsvm.paper.synthetic import Examples
 
 LARGEST_KERNEL_VALUE = 1e30  # LIBSVM holds them in single precision
 _ADVICE = "If the features are in their own units, give the data set `scale: true`"

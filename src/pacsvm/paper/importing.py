@@ -7,9 +7,9 @@ import numpy as np
 from pacsvm.core.arrays import Array, Integers, dense
 from pacsvm.core.features import as_features
 from pacsvm.core.seeds import stream
-from pacsvm.data.synthetic import Examples
 from pacsvm.models.preprocessing import fit_preprocessing
 from pacsvm.paper.svm import MOST_TEST_ROWS
+from pacsvm.paper.synthetic import Examples
 
 MOST_CELLS = 20_000_000
 

@@ -24,10 +24,10 @@ from pacsvm.core.options import (
     one_of,
 )
 from pacsvm.data.options import ReadingOptions
-from pacsvm.data.synthetic import GENERATORS
 from pacsvm.models import SVM_KERNELS
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.sensitivity.cases import spelling
+from pacsvm.paper.synthetic import GENERATORS
 from pacsvm.pipeline.folders import as_folder, shared_folder
 from pacsvm.studies.bounds import BUILT_IN_BOUNDS
 from pacsvm.studies.published import BUILT_IN, PUBLISHED

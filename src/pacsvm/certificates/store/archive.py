@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pacsvm.certificates.record.certificate import FORMAT, Certificate
-from pacsvm.certificates.store.classifiers import ClassifierEntry
+from pacsvm.certificates.store.classifiers import ClassifierEntry, classifier_tree
 from pacsvm.certificates.store.entry import Entry
 from pacsvm.certificates.store.migrations import MIGRATIONS
 from pacsvm.certificates.store.packing import digest, pack, unpack
@@ -123,10 +123,8 @@ def read_record(path: PathLike) -> Certificate:
 
 
 def archive_bytes(classifier: Classifier, certificate: Certificate) -> bytes:
-    (tree, arrays), record = (
-        pack(ClassifierEntry.tree(classifier)),
-        json.loads(record_text(certificate)),
-    )
+    tree, arrays = pack(classifier_tree(classifier))
+    record = json.loads(record_text(certificate))
     document = {
         "format": MAGIC,
         "version": FORMAT,

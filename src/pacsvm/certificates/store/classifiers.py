@@ -6,19 +6,10 @@ import numpy as np
 from pydantic import Field
 
 from pacsvm.certificates.claims.evidence import Label
-from pacsvm.certificates.store.entry import (
-    Entry,
-    Indices,
-    Rows,
-    Tree,
-    Vector,
-    attributes,
-    require_shape,
-)
+from pacsvm.certificates.store.entry import Entry, Indices, Rows, Tree, Vector, require_shape
 from pacsvm.certificates.store.packing import digest, pack
 from pacsvm.certificates.store.predictors import PredictorEntry, predictor_tree
-from pacsvm.certificates.store.texts import ScorerEntry
-from pacsvm.core.features import Schema
+from pacsvm.certificates.store.texts import ScorerEntry, VocabularyEntry
 from pacsvm.core.options import Natural
 from pacsvm.data.file_schema import FileSchema, as_file_schema
 from pacsvm.models.classifier import Classifier
@@ -33,10 +24,6 @@ class ColumnsEntry(Entry):
     index_base: Literal[0, 1] | None
     file_columns: tuple[str, ...] | None
     verbatim_columns: tuple[Natural, ...]
-
-    @staticmethod
-    def tree(schema: Schema) -> Tree:
-        return attributes(as_file_schema(schema), *ColumnsEntry.model_fields)
 
     def build(self) -> FileSchema:
         named = self.width if self.names is None else len(self.names)
@@ -54,14 +41,6 @@ class PreprocessingEntry(Entry):
     sparse: bool
     clip: Annotated[float, Field(gt=0)] | None
     scorer: ScorerEntry | None = None  # left out if there is none, so that old hashes stay
-
-    @staticmethod
-    def tree(steps: Preprocessing) -> Tree:
-        renamed = {"centres": steps.shifts, "levels": steps.categories}
-        tree = attributes(steps, "kept", "fills", "scales", "sparse", "clip") | renamed
-        if steps.scorer is not None:
-            tree["scorer"] = ScorerEntry.tree(steps.scorer)
-        return tree
 
     def build(self, numbers: int, texts: int) -> Preprocessing:
         for name in ("fills", "centres", "scales"):
@@ -88,10 +67,6 @@ class ThresholdEntry(Entry):
     positive: Literal[0, 1] | None
     word: int | str | None
 
-    @staticmethod
-    def tree(threshold: Threshold) -> Tree:
-        return attributes(threshold, *ThresholdEntry.model_fields)
-
     def build(self) -> Threshold:
         if (self.positive is None) == (self.word is None):
             raise ValueError("threshold: should have either a positive class or a word")
@@ -109,25 +84,6 @@ class ClassifierEntry(Entry):
     witnesses: Rows
     threshold: ThresholdEntry | None = None  # left out if there is none, so that old hashes stay
 
-    @staticmethod
-    def tree(classifier: Classifier) -> Tree:
-        if not _has_plain_labels(classifier):
-            label = classifier.classes_[0]
-            raise ValueError(f"only numbers and text can be saved as labels, not {label!r}")
-        steps = classifier.preprocessing
-        tree = {
-            "classes": classifier.classes_.tolist(),
-            "class_type": classifier.classes_.dtype.str,
-            "places": classifier.places.tolist(),
-            "columns": ColumnsEntry.tree(classifier.schema),
-            "preprocessing": None if steps is None else PreprocessingEntry.tree(steps),
-            "predictor": predictor_tree(classifier.predictor),
-            **attributes(classifier, "ranges", "witnesses"),
-        }
-        if classifier.threshold is not None:
-            tree["threshold"] = ThresholdEntry.tree(classifier.threshold)
-        return tree
-
     def build(self) -> Classifier:
         schema, texts = self.columns.build(), len(self.columns.text_columns)
         steps = (
@@ -144,23 +100,43 @@ class ClassifierEntry(Entry):
         if not is_whole or scored > count:
             raise ValueError("classes: do not match their places, or the predictor")
         classes, places = np.array(self.classes, dtype=self.class_type), np.array(self.places)
+        threshold = None if self.threshold is None else self.threshold.build()
         return Classifier(
-            schema,
-            steps,
-            predictor,
-            classes,
-            places,
-            self.ranges,
-            self.witnesses,
-            None if self.threshold is None else self.threshold.build(),
+            schema, steps, predictor, classes, places, self.ranges, self.witnesses, threshold
         )
+
+
+def classifier_tree(classifier: Classifier) -> Tree:
+    if not _has_plain_labels(classifier):
+        label = classifier.classes_[0]
+        raise ValueError(f"only numbers and text can be saved as labels, not {label!r}")
+    steps, threshold = classifier.preprocessing, classifier.threshold
+    tree = ClassifierEntry.tree(
+        classifier,
+        classes=classifier.classes_.tolist(),
+        class_type=classifier.classes_.dtype.str,
+        places=classifier.places.tolist(),
+        columns=ColumnsEntry.tree(as_file_schema(classifier.schema)),
+        preprocessing=None if steps is None else _preprocessing_tree(steps),
+        predictor=predictor_tree(classifier.predictor),
+    )
+    del tree["threshold"]
+    return tree if threshold is None else tree | {"threshold": ThresholdEntry.tree(threshold)}
+
+
+def _preprocessing_tree(steps: Preprocessing) -> Tree:
+    tree = PreprocessingEntry.tree(steps, centres=steps.shifts, levels=steps.categories)
+    if (scorer := tree.pop("scorer")) is not None:
+        vocabularies = list(map(VocabularyEntry.tree, scorer.vocabularies))
+        tree["scorer"] = ScorerEntry.tree(scorer, vocabularies=vocabularies)
+    return tree
 
 
 def classifier_hash(classifier: Classifier) -> str | None:
     """None if it cannot be saved."""
     if not _has_plain_labels(classifier):
         return None
-    return digest(*pack(ClassifierEntry.tree(classifier)))
+    return digest(*pack(classifier_tree(classifier)))
 
 
 def _has_plain_labels(classifier: Classifier) -> bool:

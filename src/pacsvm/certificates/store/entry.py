@@ -3,7 +3,7 @@
 Entries are kept apart from those objects, so that they can change while the format does not.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict
@@ -39,6 +39,13 @@ def require_shape(name: str, array: Any, *shape: int) -> None:
 class Entry(Options):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=False)
 
-
-def attributes(thing: object, *names: str) -> Tree:
-    return {name: getattr(thing, name) for name in names}
+    @classmethod
+    def tree(cls, thing: Any, **given: Any) -> Tree:
+        """Each field from the attribute of its name, unless it is given."""
+        for name, field in cls.model_fields.items():
+            entry = field.annotation
+            if name == "kind":
+                given[name] = get_args(entry)[0]
+            elif name not in given and isinstance(entry, type) and issubclass(entry, Entry):
+                given[name] = entry.tree(getattr(thing, name))
+        return {n: given[n] if n in given else getattr(thing, n) for n in cls.model_fields}

@@ -1,7 +1,6 @@
 """The saved format's entry for each kind of predictor."""
 
 import math
-from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -14,7 +13,6 @@ from pacsvm.certificates.store.entry import (
     Tree,
     Vector,
     array_of,
-    attributes,
     require_shape,
 )
 from pacsvm.core.options import Natural, Probability, one_of
@@ -32,10 +30,9 @@ class KernelEntry(Entry):
     coef0: float
     degree: Natural
 
-    @staticmethod
-    def tree(kernel: Kernel) -> Tree:
-        numbers = {"gamma": float(kernel.gamma), "coef0": float(kernel.coef0)}
-        return attributes(kernel, "name", "degree") | numbers
+    @classmethod
+    def tree(cls, thing: Kernel, **given: Any) -> Tree:
+        return super().tree(thing, gamma=float(thing.gamma), coef0=float(thing.coef0))
 
     def build(self) -> Kernel:
         return Kernel(self.name, self.gamma, self.coef0, self.degree)
@@ -45,10 +42,6 @@ class ViewEntry(Entry):
     knots: Rows | None
     ranks: Rows | None
     metric: Annotated[Any, array_of("f", 1, 2)] | None
-
-    @staticmethod
-    def tree(view: View) -> Tree:
-        return attributes(view, "knots", "ranks", "metric")
 
     def build(self, width: int) -> View:
         if self.knots is not None:
@@ -65,11 +58,6 @@ class SvmEntry(Entry):
     weights: Vector
     intercept: float
 
-    @staticmethod
-    def tree(svm: Svm) -> Tree:
-        arrays = attributes(svm, "support", "weights", "intercept")
-        return {"kind": "svm", "kernel": KernelEntry.tree(svm.kernel), **arrays}
-
     def build(self, width: int) -> Svm:
         require_shape("support", self.support, self.support.shape[0], width)
         require_shape("weights", self.weights, self.support.shape[0])
@@ -83,11 +71,6 @@ class PairwiseEntry(Entry):
     sizes: Indices
     weights: Rows
     intercepts: Vector
-
-    @staticmethod
-    def tree(svm: PairwiseSvm) -> Tree:
-        arrays = attributes(svm, "support", "sizes", "weights", "intercepts")
-        return {"kind": "pairwise", "kernel": KernelEntry.tree(svm.kernel), **arrays}
 
     def build(self, width: int) -> PairwiseSvm:
         count, classes = int(np.abs(self.sizes).sum()), len(self.sizes)
@@ -113,24 +96,6 @@ class EnsembleEntry(Entry):
     slopes: Rows | None
     offsets: Vector
 
-    @staticmethod
-    def tree(ensemble: Ensemble) -> Tree:
-        views = list(dict.fromkeys(member.view for member in ensemble.members))
-        members = [
-            {
-                "view": views.index(member.view),
-                "kernel": KernelEntry.tree(member.kernel),
-                **attributes(member, "weights", "share"),
-            }
-            for member in ensemble.members
-        ]
-        return {
-            "kind": "ensemble",
-            "views": list(map(ViewEntry.tree, views)),
-            "members": members,
-            **attributes(ensemble, "support", "slopes", "offsets"),
-        }
-
     def build(self, width: int) -> Ensemble:
         count, views = self.support.shape[0], [view.build(width) for view in self.views]
         require_shape("support", self.support, count, width)
@@ -153,16 +118,6 @@ class PerturbedEntry(Entry):
     view: ViewEntry
     nudge: SvmEntry
 
-    @staticmethod
-    def tree(perturbed: Perturbed) -> Tree:
-        return {
-            "kind": "perturbed",
-            "centre": predictor_tree(perturbed.f0),
-            "scale": perturbed.scale,
-            "view": ViewEntry.tree(perturbed.view),
-            "nudge": SvmEntry.tree(perturbed.nudge),
-        }
-
     def build(self, width: int) -> Perturbed:
         view, nudge = self.view.build(width), self.nudge.build(width)
         return Perturbed(self.centre.build(width), self.scale, view, nudge)
@@ -178,17 +133,6 @@ class VoteEntry(Entry):
     scales: Vector
     means: Rows
     shares: Vector
-
-    @staticmethod
-    def tree(vote: Vote) -> Tree:
-        return {
-            "kind": "vote",
-            "centre": predictor_tree(vote.f0),
-            **attributes(vote, "scales", "means", "shares"),
-            "view": ViewEntry.tree(vote.feature_map.view),
-            "kernel": KernelEntry.tree(vote.feature_map.kernel),
-            **attributes(vote.feature_map, "landmarks", "whitener"),
-        }
 
     def build(self, width: int) -> Vote:
         count = self.landmarks.shape[0]
@@ -207,14 +151,16 @@ PredictorEntry = Annotated[
     SvmEntry | PairwiseEntry | EnsembleEntry | PerturbedEntry | VoteEntry,
     Field(discriminator="kind"),
 ]
-_TREES: dict[type, Callable[[Any], Tree]] = {
-    Svm: SvmEntry.tree,
-    PairwiseSvm: PairwiseEntry.tree,
-    Ensemble: EnsembleEntry.tree,
-    Perturbed: PerturbedEntry.tree,
-    Vote: VoteEntry.tree,
-}
 
 
 def predictor_tree(predictor: Predictor) -> Tree:
-    return _TREES[type(predictor)](predictor)
+    if isinstance(predictor, Ensemble):
+        views = list(dict.fromkeys(member.view for member in predictor.members))
+        members = [MemberEntry.tree(m, view=views.index(m.view)) for m in predictor.members]
+        return EnsembleEntry.tree(predictor, views=[*map(ViewEntry.tree, views)], members=members)
+    if isinstance(predictor, Perturbed):
+        return PerturbedEntry.tree(predictor, centre=predictor_tree(predictor.f0))
+    if isinstance(predictor, Vote):
+        own = {name: getattr(predictor, name) for name in ("scales", "means", "shares")}
+        return VoteEntry.tree(predictor.feature_map, centre=predictor_tree(predictor.f0), **own)
+    return (SvmEntry if isinstance(predictor, Svm) else PairwiseEntry).tree(predictor)

@@ -1,6 +1,6 @@
 """The saved format's entries for free text: terms as JSON, and weights as arrays."""
 
-from pacsvm.certificates.store.entry import Entry, Rows, Tree, Vector, attributes, require_shape
+from pacsvm.certificates.store.entry import Entry, Rows, Vector, require_shape
 from pacsvm.core.options import Natural
 from pacsvm.models.text.scorer import TextScorer
 from pacsvm.models.text.terms import UNITS, Unit, Vocabulary
@@ -10,10 +10,6 @@ class VocabularyEntry(Entry):
     unit: Unit
     terms: tuple[str, ...]
     rarities: Vector
-
-    @staticmethod
-    def tree(vocabulary: Vocabulary) -> Tree:
-        return attributes(vocabulary, *VocabularyEntry.model_fields)
 
     def build(self) -> Vocabulary:
         require_shape("rarities", self.rarities, len(set(self.terms)))
@@ -26,11 +22,6 @@ class ScorerEntry(Entry):
     vocabularies: tuple[VocabularyEntry, ...]
     weights: Rows
     offsets: Vector
-
-    @staticmethod
-    def tree(scorer: TextScorer) -> Tree:
-        vocabularies = list(map(VocabularyEntry.tree, scorer.vocabularies))
-        return attributes(scorer, "columns", "weights", "offsets") | {"vocabularies": vocabularies}
 
     def build(self, texts: int) -> TextScorer:
         vocabularies = tuple(entry.build() for entry in self.vocabularies)

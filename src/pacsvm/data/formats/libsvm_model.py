@@ -87,7 +87,10 @@ def read_model(path: PathLike) -> LibsvmModel:
                 "this is not a LIBSVM model file. A pickle is never loaded; for a scikit-learn "
                 "model, call pacsvm.certify from Python, or certify its predictions (--predicted)"
             )
-        check_limit("cells", sum(chunk.count(b":") for chunk in content.chunks()))
+        content.seek(0)
+        chunks = iter(lambda: content.read(2**22), b"")
+        check_limit("cells", sum(chunk.count(b":") for chunk in chunks))
+        content.seek(0)
         return _parse(decode(content.read(), None)[0])
 
 

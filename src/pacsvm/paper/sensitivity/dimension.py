@@ -10,7 +10,6 @@ import numpy as np
 from scipy import stats
 
 from pacsvm.core.seeds import stream
-from pacsvm.data.synthetic import Examples
 from pacsvm.models.kernels import Kernel
 from pacsvm.paper import algorithm2
 from pacsvm.paper.claims.checks import FAILS, HOLDS, UNCLEAR
@@ -18,6 +17,7 @@ from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.fitting import fit_model
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import Thinning
+from pacsvm.paper.synthetic import Examples
 
 FEATURES, EXACT_DRAWS = 20, 200_000
 FEWEST_DIMENSIONS = 4  # for a fit

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pacsvm.core.arrays import blocks
-from pacsvm.data.synthetic import Examples
 from pacsvm.paper import algorithm2
 from pacsvm.paper.diagnostics import diagnose
 from pacsvm.paper.estimates import TableRow, row_of_runs, with_mixing
@@ -14,6 +13,7 @@ from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import WATCHED_WEIGHTS, Thinning
 from pacsvm.paper.sensitivity.cases import Case, CaseRow
 from pacsvm.paper.svm import PaperSvm
+from pacsvm.paper.synthetic import Examples
 from pacsvm.paper.traditional import traditional_row
 
 MOST_GRAM_CELLS = 20_000_000
