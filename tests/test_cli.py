@@ -45,7 +45,7 @@ def test_says_how_it_read_the_file_and_which_classifier_is_covered(command):
         "120 rows, 4 features, label column 'label', classes 'neg' (60) and 'pos' (60)" in done.out
     )
     assert "With probability at least 0.95" in done.out
-    assert "the classifier trained on the prior part is at most" in done.out
+    assert "the classifier fitted on the training rows is at most" in done.out
     assert "Hold-out bound" in command("certify", INPUTS / "clean.csv", "--method", "gaussian").out
     assert "Annealing" in done.err
 
@@ -193,8 +193,8 @@ def test_a_class_that_is_never_predicted_is_said_right_after_the_bound(tmp_path,
     assert "never predicts 'ill'" in after
     assert "--class-weight balanced" in after
     page = html.unescape((tmp_path / "out" / "report.html").read_text())
-    marks = ["at most", "never predicts", "observed error", "assumes", "Each class", "Confusion"]
-    marks += ["<h2>Warnings", "What was fitted", "To verify it", "The theorem"]
+    marks = ["at most", "observed error", "What to do next", "never predicts", "assumes"]
+    marks += ["Each class", "Confusion", "What was fitted", "To verify it", "<summary>The theory"]
     assert sorted(marks, key=page.index) == marks
 
 

@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from support import many_classes, noisy_problem
 
 from pacsvm import CertifiedSVC
+from pacsvm.certificates.issuing.shortcomings import shortcomings
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.sources.partition import shuffle
 
@@ -220,8 +221,9 @@ def test_the_certificate_is_frozen_and_reads_as_one_sentence():
     assert "at most 0.1235 " in sentence
     assert "independent" in sentence
     assert "majority" not in sentence
-    assert "no better than always guessing" in str(dataclasses.replace(certificate, bound=0.6))
-    assert "vacuous" in str(dataclasses.replace(certificate, bound=1.0))
+    for bound, words in [(0.6, "no better than always guessing"), (1.0, "vacuous")]:
+        (finding,) = shortcomings(dataclasses.replace(certificate, bound=bound))
+        assert words in finding.text
 
 
 def test_progress_is_shown_on_request(capsys):

@@ -13,6 +13,7 @@ from support import reviews
 
 from pacsvm import CertifiedClassifier, CertifiedSVC, load, read_dataset, save
 from pacsvm.certificates.sources.partition import divide
+from pacsvm.certificates.store.classifiers import classifier_tree
 from pacsvm.certificates.store.texts import ScorerEntry
 from pacsvm.core.progress import silent
 from pacsvm.core.prose import is_prose
@@ -143,7 +144,7 @@ def test_a_saved_classifier_answers_alike_and_a_damaged_one_is_refused(tmp_path)
     new = [*reviews(50, 1)[0], "", "ＵＮＳＥＥＮ 語"]
     loaded = load(tmp_path / "m.npz")
     assert np.array_equal(loaded.decision_function(new), model.decision_function(new))
-    tree = ScorerEntry.tree(loaded.preprocessing.scorer)
+    tree = classifier_tree(loaded)["preprocessing"]["scorer"]
     with pytest.raises(ValueError, match="weights: the shape"):
         ScorerEntry.checked(tree | {"weights": tree["weights"][1:]}).build(1)
     with pytest.raises(ValueError, match="do not match the columns"):

@@ -105,7 +105,7 @@ def test_what_has_seen_the_rows_is_refitted_or_refused():
         make_pipeline(FrozenEstimator(StandardScaler().fit(X)), SVC()),
         make_pipeline(FunctionTransformer(tree.predict_proba), SVC()),
     ):
-        with pytest.raises(ValueError, match="may have seen the bound part"):
+        with pytest.raises(ValueError, match="may have seen the test rows"):
             fit(estimator)
 
 
@@ -116,7 +116,7 @@ def test_what_has_seen_the_rows_is_refitted_or_refused():
         (SVC, {}, "not the class"),
         (SVC(kernel="precomputed"), {}, "precomputed"),
         (SVC(), {"prior_share": 1}, "prior_share must be"),
-        (SVC(), {"prior_share": 0.001}, "holds no class"),
+        (SVC(), {"prior_share": 0.001}, "hold no class"),
         (Recorder(), {"abstain": "?", "require": {"error": 0.1}}, "needs an estimator with"),
     ],
 )

@@ -13,12 +13,10 @@ from pacsvm.core.options import (
     Seed,
     TypedDelta,
     TypedNumber,
-    checked_probability,
     flag,
     one_of,
     option,
 )
-from pacsvm.core.seeds import seed_from
 from pacsvm.data.options import RECORDED, ReadingOptions
 from pacsvm.models import AUTO, SVM_KERNELS
 
@@ -50,7 +48,7 @@ class Request(ReadingOptions):
     kernel: Annotated[str, one_of(AUTO, *SVM_KERNELS)] | None = option(
         "auto (default), rbf, linear or poly.", "K"
     )
-    delta: TypedDelta = option("The chance that the bound fails.", "D", 0.05)
+    delta: TypedDelta = option("The chance that a bound fails; 0.05 is 95% confidence.", "D", 0.05)
     seed: Seed | None = option("By default 0 with --require, else fresh. Never try several.", "S")
     class_weight: Literal["balanced"] | dict[str, Positive] | None = option(
         "Make the learner care as much for a rare class as for a common one.", "balanced"
@@ -75,13 +73,6 @@ class Request(ReadingOptions):
         if values.get("predicted") is not None or values.get("score") is not None:
             return "predictions"
         return "fit" if values.get("model") is None else "model"
-
-    @classmethod
-    def of_arguments(cls, delta: object, random_state: object, **options: Any) -> Self:
-        """From the arguments of a Python entry point."""
-        seed = seed_from(random_state, options["require"] is not None)
-        options["repeats_are_real"] = bool(options.get("repeats_are_real"))
-        return cls.checked({**options, "delta": checked_probability("delta", delta), "seed": seed})
 
     def for_the_record(self) -> dict[str, Any]:
         return {"source": self.source, **self.model_dump(include=set(Request.model_fields))}

@@ -13,6 +13,7 @@ import typer
 import pacsvm
 from pacsvm.certificates.request import Request
 from pacsvm.cli.flags import CheckingRepeats, flags_of, given, number
+from pacsvm.cli.help import GroupedByTask
 from pacsvm.core.atomic import check_writable, write_text
 from pacsvm.data.options import Dialect, ReadingOptions
 
@@ -65,7 +66,7 @@ def _remark(kind: str, lines: Any) -> None:
         typer.echo(f"{kind}: {line}", err=True)
 
 
-@app.command(cls=CheckingRepeats)
+@app.command(cls=GroupedByTask)
 @flags_of(Request)
 def certify(
     data: Data,

@@ -28,7 +28,7 @@ def fresh_copy(estimator: Any, rng: np.random.Generator, what: str) -> Any:
         if isinstance(part, FrozenEstimator) or is_fitted(part):
             kind = type(part).__name__ if isinstance(part, FrozenEstimator) else "fitted part"
             raise ValueError(
-                f"the {what} holds a {kind}, which may have seen the bound part; pass it unfitted, "
+                f"the {what} holds a {kind}, which may have seen the test rows; pass it unfitted, "
                 "or give a fitted model and rows that it never saw to pacsvm.certify"
             )
     unseeded = [k for k, v in settings.items() if k.endswith("random_state") and v is None]

@@ -1,4 +1,4 @@
-"""What the two scikit-learn classifiers share."""
+"""What the Python entry points share."""
 
 from typing import Any
 
@@ -6,13 +6,21 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from pacsvm.certificates.request import Request
+from pacsvm.core.options import checked_probability
+from pacsvm.core.seeds import seed_from
+
+
+def request_of(kind: type[Request], delta: object, random_state: object, **options: Any) -> Request:
+    options["seed"] = seed_from(random_state, options["require"] is not None)
+    options["repeats_are_real"] = bool(options.get("repeats_are_real"))
+    return kind.checked({**options, "delta": checked_probability("delta", delta)})
 
 
 class CertifiedEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _request(self, kind: type[Request], **options: Any) -> Request:
         shared = ("require", "abstain", "prevalence", "repeats_are_real")
         options |= {name: getattr(self, name) for name in shared}
-        return kind.of_arguments(self.delta, self.random_state, **options)
+        return request_of(kind, self.delta, self.random_state, **options)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of all the rows that get the right answer. An abstention is not one."""

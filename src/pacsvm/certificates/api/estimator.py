@@ -82,7 +82,7 @@ class CertifiedSVC(CertifiedEstimator):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, groups: Any = None, by: Any = None) -> Self:
-        """Learn from the prior part, and set ``certificate_`` and ``classes_``.
+        """Learn from a random part of the rows, and set ``certificate_`` and ``classes_``.
 
         Parameters
         ----------

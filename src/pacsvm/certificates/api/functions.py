@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pacsvm.certificates.api.base import request_of
 from pacsvm.certificates.api.handover import for_python
 from pacsvm.certificates.guards.inspection import check_classifier
 from pacsvm.certificates.issuing.steps import issue
@@ -61,7 +62,8 @@ def certify(
     """
     if not isinstance(unseen, bool | np.bool_):
         raise ValueError(f"unseen must be True or False, not {unseen!r}")
-    request = ModelRequest.of_arguments(
+    request = request_of(
+        ModelRequest,
         delta,
         random_state,
         unseen=bool(unseen),
@@ -122,7 +124,8 @@ def certify_predictions(
     >>> round(certify_predictions(["a", "b"] * 150, ["a", "b"] * 150).bound, 4)
     0.0099
     """
-    request = PredictionsRequest.of_arguments(
+    request = request_of(
+        PredictionsRequest,
         delta,
         random_state,
         positive=None if positive is None else str(positive),

@@ -86,7 +86,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None, by: Any = None) -> Self:
-        """Fit a clone on the prior part, and certify it on the rest.
+        """Fit a clone on a random part of the rows, and certify it on the rest.
 
         Parameters
         ----------
@@ -122,13 +122,13 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
 
     @available_if(_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        """The clone's, with 0 for a class that the prior part lacks. No certificate covers it."""
+        """The clone's, with 0 for a class that it never saw. No certificate covers it."""
         rows = self._rows(X)
         return self._for_every_class(self.estimator_.predict_proba(rows), 0.0)
 
     @available_if(_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Floats:
-        """The clone's, with the lowest value for a class that the prior part lacks."""
+        """The clone's, with the lowest value for a class that it never saw."""
         rows = self._rows(X)
         values: Floats = self.estimator_.decision_function(rows)
         if len(self.estimator_.classes_) == len(self.classes_):
@@ -166,11 +166,11 @@ def _check_estimator(estimator: Any) -> None:
             raise ValueError("a search with refit=False leaves no classifier to certify")
         if isinstance(getattr(part, "cv", None), list | tuple) or isinstance(part, PredefinedSplit):
             raise ValueError(
-                "cv lists rows by number, but the estimator gets only the prior part; give it a "
+                "cv lists rows by number, but the estimator gets only the training rows; give it a "
                 "splitter that makes its own folds, such as KFold(5)"
             )
     if get_tags(estimator).input_tags.pairwise:
         raise ValueError(
-            "a precomputed kernel or distance has a column for each row of the bound part; give "
+            "a precomputed kernel or distance has a column for each test row too; give "
             "the estimator a function that computes it"
         )

@@ -97,10 +97,8 @@ def _in_a_resampled_class(
     """Natural text has many sentences that occur once. Here one class has few, and another many."""
     texts = column.categories[column.codes[firsts]]
     counted = np.array(list(map(is_sentence, texts))) & (column.codes[firsts] >= 0)
-    different, repeated = (
-        np.bincount(classes, counted),
-        np.bincount(classes, counted * (counts > 1)),
-    )
+    different = np.bincount(classes, counted)
+    repeated = np.bincount(classes, counted * (counts > 1))
     has_enough = different >= FEWEST_PASTED
     if not np.any(has_enough & (4 * repeated < different)):
         return np.zeros(len(firsts), dtype=bool)

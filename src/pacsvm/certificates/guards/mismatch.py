@@ -48,14 +48,9 @@ def backwards_notes(evidence: Evidence, positive: int | None) -> Iterator[Findin
     area = below.mean() / (2 * len(low))
     standard_error = math.sqrt((len(high) + len(low) + 1) / (12 * len(high) * len(low)))
     if area < 0.5 - BEYOND_CHANCE * standard_error:  # the test of Mann and Whitney
-        what = (
-            "the right answers" if positive is None else f"class {quote(evidence.labels[positive])}"
-        )
-        remedy = (
-            "A confidence should be high where the model is sure"
-            if positive is None
-            else "Check --positive"
-        )
+        what, remedy = "the right answers", "A confidence should be high where the model is sure"
+        if positive is not None:
+            what, remedy = f"class {quote(evidence.labels[positive])}", "Check --positive"
         yield warning(
             "backwards_scores",
             f"Check the labels: the scores rank backwards, with {what} mostly getting the lower "

@@ -190,11 +190,9 @@ def _false(claim: Claim, part: Evidence, level: Level, setting: Setting) -> str 
     best = best_case(claim.name, part, level)
     if claim.limit is None or metric.meets(best, claim.limit):
         return None
-    side = (
-        f"at least {round_down(best, 4)}"
-        if metric.lower_is_better
-        else f"at most {round_up(best, 4)}"
-    )
+    side = f"at most {round_up(best, 4)}"
+    if metric.lower_is_better:
+        side = f"at least {round_down(best, 4)}"
     whose = " for this classifier" if setting.is_fitted_here else ""
     return (
         f"is false{whose}: it is {side} (observed {claim.observed:.4f}), so {setting.more_rows} "

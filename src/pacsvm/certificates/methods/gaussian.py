@@ -53,7 +53,7 @@ def justify(choice: Choice, part: BoundPart, level: Level) -> VoteBound:
         covers="the majority vote of the Gaussian posterior",
         theorem="Catoni's PAC-Bayes bound",
         terms=terms,
-        on_trust=("that the prior part alone set the temperature",),
+        on_trust=("that the training rows alone set the temperature",),
         randomised=catoni(log_weight, temperature, count, level.value),
     )
 
@@ -63,7 +63,7 @@ METHOD = Method(
     justify=justify,
     returns=Vote,
     meanings={
-        "gibbs_error": "the randomised classifier's error on the bound part",
+        "gibbs_error": "the randomised classifier's error on the test rows",
         "kl": "KL divergence from the prior",
         "temperature": "temperature λ",
         "log_weight": "log weight ln W",

@@ -9,7 +9,7 @@ from pacsvm.core.progress import Progress
 from pacsvm.models.ensemble import Ensemble
 from pacsvm.models.svm import Svm
 
-F0 = "the classifier trained on the prior part"
+F0 = "the classifier fitted on the training rows"
 
 
 def choose(
@@ -22,8 +22,4 @@ def justify(choice: Choice, part: BoundPart, level: Level) -> AtLevel:
     return holdout_guarantee(F0, level)
 
 
-METHOD = Method(
-    choose=choose,
-    justify=justify,
-    returns=(Svm, Ensemble),
-)
+METHOD = Method(choose=choose, justify=justify, returns=(Svm, Ensemble))

@@ -63,7 +63,7 @@ METHOD = Method(
     justify=justify,
     returns=Svm,
     meanings={
-        "gibbs_error": "the randomised classifier's error on the bound part",
+        "gibbs_error": "the randomised classifier's error on the test rows",
         "kl": "KL divergence from the prior",
         "mu": "distance μ of the posterior's mean",
     },

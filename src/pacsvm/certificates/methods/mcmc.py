@@ -38,9 +38,9 @@ class _BetterOfTwo:
             return self._of_the_draw(choice, part, level)
         return AtLevel(
             covers=holdout.F0,
-            theorem="hold-out bound, at the 97% of δ that the sampler's draw leaves",
+            theorem="hold-out bound, at 97% of δ",
             terms={name: choice.terms[name] for name in _DRAWS_TERMS},
-            on_trust=("the chain's weight and its draw, on which this bound does not rest",),
+            on_trust=("the chain's weight and its classifier, on which this bound does not rest",),
             level=for_mcmc(level)["trained"],
         )
 
@@ -61,7 +61,7 @@ def beside_f0(sampler: Method) -> Method:
         returns=(Svm, Ensemble, Perturbed),
         meanings={
             **sampler.meanings,
-            "draw_errors": "the draw's errors on the bound part",
+            "draw_errors": "the draw's errors on the test rows",
             "draw_bound": "the draw's bound",
         },
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 from pacsvm.certificates.claims.results import Claim, ClassRates, FixedSequence, RowsFile
@@ -12,6 +13,7 @@ from pacsvm.core.findings import Finding
 from pacsvm.core.options import Delta, Natural, Probability
 
 FORMAT = 4
+_LISTS = {"per_class": ClassRates, "claims": Claim, "findings": Finding}
 _NEW_IN_FORMAT = {
     3: (
         *("format", "title", "threshold", "passed", "claims"),
@@ -109,22 +111,18 @@ class Certificate:
     )
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "terms", Terms(self.terms))
-        object.__setattr__(self, "assumptions", tuple(self.assumptions))
-        object.__setattr__(self, "warnings", tuple(self.warnings))
-        object.__setattr__(self, "per_class", tuple(ClassRates(**r) for r in self.per_class))
-        object.__setattr__(self, "claims", tuple(Claim(**claim) for claim in self.claims))
-        if self.walk is not None:
-            object.__setattr__(self, "walk", FixedSequence(**self.walk))
-        if self.rows_file is not None:
-            object.__setattr__(self, "rows_file", RowsFile(**self.rows_file))
-        if not self.format:
-            object.__setattr__(self, "format", 1 if self.request is None else 2)
-        findings = [Finding(**finding) for finding in self.findings]
+        put = partial(object.__setattr__, self)  # JSON's lists and mappings become frozen values
+        put("format", self.format or (1 if self.request is None else 2))
+        put("terms", Terms(self.terms))
+        for name in ("assumptions", "warnings"):
+            put(name, tuple(getattr(self, name)))
+        for name, kind in _LISTS.items():
+            put(name, tuple(kind(**item) for item in getattr(self, name)))
+        put("walk", self.walk and FixedSequence(**self.walk))
+        put("rows_file", self.rows_file and RowsFile(**self.rows_file))
         if self.format < 4:
-            findings = migrated_findings(self.assumptions, self.warnings)
-            object.__setattr__(self, "is_draw", self.covers.endswith("the sampler returned"))
-        object.__setattr__(self, "findings", tuple(findings))
+            put("findings", tuple(migrated_findings(self.assumptions, self.warnings)))
+            put("is_draw", self.covers.endswith("the sampler returned"))
 
     def texts_of(self, *codes: str) -> list[str]:
         return [finding.text for finding in self.findings if finding.code in codes]
@@ -151,7 +149,7 @@ class Certificate:
         """The fields that its format has, ready for ``json.dumps``."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         values["terms"] = dict(self.terms)
-        for name in ("per_class", "claims", "findings"):
+        for name in _LISTS:
             values[name] = list(map(dict, values[name]))
         for name in ("walk", "rows_file"):
             values[name] = None if values[name] is None else dict(values[name])

@@ -16,7 +16,7 @@ from pacsvm.certificates.record.sentences import (
 if TYPE_CHECKING:
     from pacsvm.certificates.record.certificate import Certificate
 
-SHOWN_CLAIMS = 12
+LISTED_CLAIMS = 12
 _HEADER = ("claim", "rows", "observed", "bound", "required")
 
 
@@ -28,14 +28,11 @@ def notebook_html(certificate: "Certificate") -> str:
     parts += [f"<p>{escape(line)}</p>" for line in [*verdict, claim_sentence(certificate)]]
     claims = [c for c in certificate.claims if c.subgroup is None or c.met is False]
     claims.sort(key=lambda claim: (claim.met is not False, claim.limit is None))
-    if claims:
-        rows = [
-            _row("th", _HEADER),
-            *(_row("td", _cells(c, certificate)) for c in claims[:SHOWN_CLAIMS]),
-        ]
-        parts.append(f"<table>{''.join(rows)}</table>")
-    if (rest := len(certificate.claims) - len(claims[:SHOWN_CLAIMS])) > 0:
-        parts.append(f"<p><code>.claims</code> has {rest:,} more. Each holds by itself.</p>")
+    claims = [c for place, c in enumerate(claims) if place < LISTED_CLAIMS or c.met is False]
+    rows = [_row("th", _HEADER), *(_row("td", _cells(claim, certificate)) for claim in claims)]
+    parts.append(f"<table>{''.join(rows)}</table>" if claims else "")
+    if (rest := len(certificate.claims) - len(claims)) > 0:
+        parts.append(f"<p><code>.claims</code> has {rest:,} more, none of which fails.</p>")
     parts += [f"<p>⚠ {escape(text)}</p>" for text in certificate.warnings if text not in verdict]
     style = f"border-left: 5px solid {'#0072b2' if is_good else '#d55e00'}; padding-left: 1em"
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'

@@ -118,7 +118,7 @@ def evaluated(
 ) -> Evaluation:
     """The part of a fit that `verify` repeats."""
     guarantee = method.justify(choice, part, Level.whole(split.request.delta))
-    on_trust = ["that no test row had a part in the fit; the report's command repeats it"]
+    on_trust = ["that the training rows alone fitted it and set its share"]
     evidence = bound_evidence(dataset, split, choice.answers)
     if split.goal is not None:
         scores = predicted_leads(choice.predictor, part.rows, split.goal.rule.above)

@@ -67,12 +67,7 @@ def on_unseen_rows(
 
 
 def on_training_rows(
-    evidence: Evidence,
-    request: Request,
-    covers: str,
-    svm: Svm,
-    rows: Matrix,
-    signs: Sequence[str] = (),
+    evidence: Evidence, request: Request, covers: str, svm: Svm, rows: Matrix, signs: list[str]
 ) -> Evaluation:
     kernel, choices = svm.kernel, request.kernel_choices
     is_valid_poly = kernel.name == "poly" and kernel.coef0 >= 0

@@ -52,7 +52,7 @@ class LibsvmFile:
             answers = predictions(svm, rows)[split.partition.bound_part]
             evidence = bound_evidence(dataset, split, answers)
             if isinstance(svm, Svm) and request.trained_on:
-                evaluation = on_training_rows(evidence, request, covers, svm, rows)
+                evaluation = on_training_rows(evidence, request, covers, svm, rows, signs=[])
             else:
                 warnings = [*label_notes(evidence), *check_unseen(svm.support, rows)]
                 evaluation = on_unseen_rows(evidence, request, covers, warnings)
@@ -69,10 +69,8 @@ def _imported(model: LibsvmModel, dataset: Dataset) -> Classifier:
     kernel = Kernel(model.kernel, **model.parameters)
     predictor: Svm | PairwiseSvm
     if len(model.labels) == 2:  # LIBSVM's f is positive for its first label
-        labels, predictor = (
-            model.labels[::-1],
-            Svm(kernel, support, model.weights[:, 0], -float(model.rho[0])),
-        )
+        labels = model.labels[::-1]
+        predictor = Svm(kernel, support, model.weights[:, 0], -float(model.rho[0]))
     else:
         labels = model.labels
         predictor = PairwiseSvm(kernel, support, model.sizes, model.weights, -model.rho)

@@ -46,7 +46,6 @@ def _number(text: str) -> float:
 
 
 def _report_seal(page: bytes, certificate: Certificate) -> bytes:
-    blank = _MARK.sub(REPORT_MARK % b"", page, count=1).replace(
-        b"\r\n", b"\n"
-    )  # as Git may store it
+    blank = _MARK.sub(REPORT_MARK % b"", page, count=1)
+    blank = blank.replace(b"\r\n", b"\n")  # as Git may store it
     return hashlib.sha256(str(certificate.seal).encode() + blank).hexdigest().encode()

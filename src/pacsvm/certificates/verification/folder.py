@@ -24,10 +24,8 @@ def open_folder(folder: Path, verdict: Verdict) -> tuple[Certificate, Classifier
     record, classifier = None, None
     if (folder / RECORD_FILE).is_file():
         record = read_record(folder / RECORD_FILE)
-        stored, due = (
-            _pairs((folder / RECORD_FILE).read_bytes()),
-            _pairs(record_text(record).encode()),
-        )
+        stored = _pairs((folder / RECORD_FILE).read_bytes())
+        due = _pairs(record_text(record).encode())
         if record.format == 1:  # which is written today with the fields of format 2, left empty
             due = [pair for pair in due if pair[0] in dict(stored)]
         if stored != due:

@@ -24,9 +24,9 @@ from pacsvm.data.dataset import Dataset
 
 _OPTIONS = ("require", "threshold", "prevalence", "abstain", "delta", "seed")
 ON_TRUST = (
-    "that these rows are the whole bound part, with their true classes",
+    "that these rows are all the test rows, with their true classes",
     "that the answers and scores are the model's",
-    "that the model, and any start of a walk, owe nothing to these rows",
+    "that the model, and the plan for any threshold, owe nothing to these rows",
 )
 
 

@@ -24,7 +24,6 @@ from pacsvm.certificates.verification.verdict import Verdict, agree
 from pacsvm.certificates.verification.version1 import check_version_1
 from pacsvm.core.atomic import PathLike
 from pacsvm.core.findings import doubts_among
-from pacsvm.data.dataset import Dataset
 from pacsvm.data.labelled import read_labelled
 from pacsvm.models.classifier import Classifier
 
@@ -74,13 +73,14 @@ def _check_against(
     dataset = read_labelled(data, request)
     if record.format == 2 and classifier is None:
         version2.check_unsealed_sentences(record, verdict)
+    has_line_breaks = any(one.categories.str.contains("\n").any() for one in dataset.cells.texts)
     if not verdict.expect(
         dataset.data_hash == record.data_hash,
         f"the data's hash: {dataset}",
         f"the data are not the certified ones: their hash differs ({len(dataset.y):,} rows, "
         f"against {record.rows:,}). A cell, a label or the order of the rows has changed, if only "
         "in a last digit"
-        + (_LINE_BREAKS if _has_line_breaks(dataset) else "")
+        + (_LINE_BREAKS if has_line_breaks else "")
         + (version2.old_misreading(record, dataset) if record.format == 2 else ""),
     ):
         return
@@ -99,10 +99,6 @@ def _check_against(
         doubts = doubts_among(result.findings)
         verdict.notes += [f"today this would be an estimate: {one.text}" for one in doubts]
     _note_the_trust(record, result, verdict)
-
-
-def _has_line_breaks(dataset: Dataset) -> bool:
-    return any(column.categories.str.contains("\n").any() for column in dataset.cells.texts)
 
 
 def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:
@@ -153,11 +149,11 @@ def _checks(record: Certificate, rebuilt: Certificate) -> Mapping[str, Sequence[
     errors = rebuilt.terms.get("errors")
     counted = "the error" if errors is None else f"{errors:,} errors"
     return {
-        f"the split: {rebuilt.prior_rows:,} prior and {rebuilt.bound_rows:,} bound rows": (
+        f"the split: {rebuilt.bound_rows:,} test rows, and {rebuilt.prior_rows:,} others": (
             *("seed", "rows", "prior_rows", "bound_rows", "groups"),
             *(("prior_share",) if record.format >= 3 else ()),
         ),
-        f"{counted} on the bound part, and each class's rates": (
+        f"{counted} on the test rows, and each class's rates": (
             *("observed_error", "per_class", "majority_error"),
         ),
         "the bound, recomputed from its terms": (

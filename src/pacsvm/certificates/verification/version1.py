@@ -48,13 +48,10 @@ def check_version_1(
     )
     if dataset is not None and "errors" in record.terms:
         rows = np.arange(record.rows)
-        rows = (
-            rows
-            if record.seed is None
-            else shuffle(record.rows, record.seed)[int(0.3 * record.rows) :]
-        )
+        if record.seed is not None:
+            rows = shuffle(record.rows, record.seed)[int(0.3 * record.rows) :]
         found = {"errors": int(np.sum(classifier.predict(dataset.X)[rows] != dataset.y[rows]))}
-        verdict.compare("the errors on the bound part", {"errors": record.terms["errors"]}, found)
+        verdict.compare("the errors on the test rows", {"errors": record.terms["errors"]}, found)
 
 
 def _bound(record: Certificate) -> float:
@@ -73,10 +70,8 @@ def _bound(record: Certificate) -> float:
 
 def _readings(data: PathLike, classifier: Classifier) -> Iterator[Dataset]:
     """The file under each set of options that the saved columns allow."""
-    schema, classes = (
-        as_file_schema(classifier.schema),
-        list(map(str, classifier.classes_.tolist())),
-    )
+    schema = as_file_schema(classifier.schema)
+    classes = list(map(str, classifier.classes_.tolist()))
     names = schema.names or ()
     others = [name for name in schema.file_columns or () if name not in names]
     common = {

@@ -5,6 +5,7 @@ from collections import defaultdict
 from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.record.codes import NOT_MET
 from pacsvm.certificates.record.sentences import (
     claim_label,
     condition,
@@ -63,8 +64,41 @@ def requirement_lines(certificate: Certificate) -> list[str]:
             status = _status(claim, within, certificate)
             lines.append(f"  {_line(claim, certificate)}; required {claim.limit:g}: {status}")
             lines += [f"    weakest: {_line(one, certificate)}" for one in within[:1]]
-        lines += reasons
+        lines += [*reasons, *filter(None, [threshold_sentence(certificate)])]
+        lines.append(f"Next: {next_step(certificate)}")
     return lines
+
+
+def warnings_of(certificate: Certificate) -> list[str]:
+    """All but those on unmet requirements, which stand beside the verdict."""
+    found = (one for one in certificate.findings if one.kind != "assumption")
+    return [one.text for one in found if one.code != NOT_MET]
+
+
+def threshold_sentence(certificate: Certificate) -> str | None:
+    if certificate.walk is None or certificate.threshold_subgroup is None:
+        return None
+    return (
+        f"The subgroup {quote(certificate.threshold_subgroup)} set the threshold: any further, and "
+        f"{escape_controls(certificate.walk.claim)} would not be shown there."
+    )
+
+
+def next_step(certificate: Certificate) -> str:
+    if certificate.kind != "certificate":
+        return "Mend what makes this an estimate, as its warning says, and certify again."
+    if certificate.passed is False:
+        return (
+            "Do not sign the model off on this result. If you then change the model or a "
+            "requirement, test it on new rows."
+        )
+    count = len(warnings_of(certificate))
+    first = f"Read the warning{'s' * (count > 1)}, and check" if count else "Check"
+    what = "model" if certificate.threshold is None else "model and threshold"
+    return (
+        f"{first} that future rows come from the same source as these. The result covers exactly "
+        f"this {what}."
+    )
 
 
 def further_lines(certificate: Certificate) -> list[str]:

@@ -16,7 +16,7 @@ def terms_figure(certificate: Certificate) -> Figure:
     observed = min(observed, certificate.bound)
     proved = certificate.randomised_bound or certificate.bound
     parts = [
-        ("error on the bound part", 0, observed, BLUE),
+        ("error on the test rows", 0, observed, BLUE),
         ("added by the theorem", observed, proved, ORANGE),
         ("doubled, to cover the vote", proved, certificate.bound, RED),
     ]
@@ -48,6 +48,6 @@ def trace_figure(errors: Floats) -> Figure:
     axes = figure.subplots()
     axes.plot(errors, color=BLUE, linewidth=0.5)
     axes.plot(len(errors) - 1, errors[-1], "o", color=RED, label="the sampler's draw")
-    axes.set(xlabel="annealing step", ylabel="error on the steering rows")
+    axes.set(xlabel="annealing step", ylabel="error on the rows that steer it")
     axes.legend()
     return figure

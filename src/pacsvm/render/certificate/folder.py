@@ -39,8 +39,8 @@ def write_results(
 ) -> None:
     """Write what ``pacsvm certify --out`` does: the record, the report and the classifier.
 
-    A model that cannot be saved without a pickle gets ``rows.csv`` in its place, with the bound
-    part's classes and answers. ``pacsvm verify FOLDER FOLDER/rows.csv`` checks the claims from it.
+    A model that cannot be saved without a pickle gets ``rows.csv`` in its place, with the test
+    rows' classes and answers. ``pacsvm verify FOLDER FOLDER/rows.csv`` checks the claims from it.
 
     Parameters
     ----------

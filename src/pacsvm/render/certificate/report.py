@@ -20,7 +20,7 @@ from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.record import sentences
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.codes import NOT_MET, SHORTCOMINGS
+from pacsvm.certificates.record.codes import NOT_MET
 from pacsvm.certificates.report_data import ReportData
 from pacsvm.certificates.verification.listed_rows import ON_TRUST
 from pacsvm.core.bounds import round_down, round_up
@@ -55,7 +55,7 @@ def report_page(
         traded = list(zip(followed, trade_off.COLOURS, strict=False))
     confusions = _confusions(report_data.certified)
     mistakes = [(pair, n) for pair, n in confusions.counts.items() if pair[0] != pair[1]]
-    meanings = {"errors": "errors on the bound part", **method_named(certificate.method).meanings}
+    meanings = {"errors": "errors on the test rows", **method_named(certificate.method).meanings}
     packages = ("numpy", "scipy", "scikit-learn", "pandas", "numba")
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -84,7 +84,9 @@ def report_page(
         overall=claim_lines.overall(certificate),
         followed=claim_lines.followed(certificate),
         traded=traded,
-        chooses_threshold=walk is not None
+        next_step=claim_lines.next_step(certificate),
+        threshold_sentence=claim_lines.threshold_sentence(certificate),
+        is_accepted=walk is not None
         and all(c.met for c in certificate.claims if c.name == walk.claim),
         answered=sentences.condition("recall", certificate.may_abstain),
         abstain=report_data.request.abstain,
@@ -92,11 +94,10 @@ def report_page(
         title=title,
         confidence=_percent(f"{sentences.confidence(certificate):f}"),
         claim=sentences.claim_sentence(certificate),
-        shortcomings=certificate.texts_of(*SHORTCOMINGS),
         observed_rows=statement.observed_rows(certificate),
         class_statement=statement.class_statement(certificate),
         comparisons=statement.comparisons(certificate),
-        warnings=statement.other_warnings(certificate),
+        warnings=claim_lines.warnings_of(certificate),
         confusions=confusions if confusions.columns <= LARGEST_MATRIX else None,
         mistakes=sorted(mistakes, key=lambda item: -item[1])[:LISTED_CONFUSIONS],
         reading=report_data.reading,

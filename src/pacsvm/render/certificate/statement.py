@@ -1,4 +1,4 @@
-"""What the command says on a terminal. The report opens with the same lines."""
+"""What the command says on a terminal. The report uses the same sentences."""
 
 from pacsvm.certificates.api.budget import Budget
 from pacsvm.certificates.claims.metrics import RECALL
@@ -37,7 +37,7 @@ def other_warnings(certificate: Certificate) -> list[str]:
 def observed_rows(certificate: Certificate) -> str:
     if certificate.randomised_bound is not None:
         return f"{certificate.bound_rows:,} rows that also trained it"
-    rows = f"the {certificate.bound_rows:,} rows that tested it"
+    rows = f"the {certificate.bound_rows:,} test rows"
     if (answered := certificate.claims[0].rows) < certificate.bound_rows:
         return f"the {answered:,} that it answered of {rows}"
     if (certificate.request or {}).get("prevalence"):
@@ -76,7 +76,7 @@ def comparisons(certificate: Certificate) -> list[str]:
     if (baseline := other_holdout_bound(certificate)) is not None:
         lines.append(
             f"Hold-out bound: {round_up(baseline, 4)}, for a different "
-            "classifier, the one trained on the prior part. Quoting the smaller holds only at 2δ."
+            "classifier, fitted on the training rows alone. To quote the smaller, double δ."
         )
     return lines
 
@@ -150,7 +150,7 @@ def budget_text(budget: Budget) -> str:
         f"Label {budget.rows:,} rows that the model has never seen. If its true error is "
         f"{budget.error:g}, its bound at δ = {budget.delta:g} is then at most {budget.target:g} "
         f"with probability {budget.power:g}.\n"
-        "A fit needs more, since the prior part takes its share. For two classes: "
+        "A fit needs more, since some rows train it. For two classes: "
         f"{budget.holdout_fit_rows:,} rows with --method holdout, and {budget.fit_rows:,} "
         "with the default method, if that many rows let it learn so well."
     )

@@ -47,6 +47,6 @@ def summary_table(certificates: Mapping[str, Certificate]) -> Table:
         ],
         notes=[
             "Each row holds at its own δ; that all hold together is guaranteed only at the sum.",
-            "¹ For comparison. It bounds the classifier trained on the prior part, at all of δ.",
+            "¹ For comparison. It bounds the classifier fitted on the training rows alone.",
         ],
     )
