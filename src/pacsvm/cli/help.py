@@ -10,8 +10,8 @@ _TASKS = {
     "Certify a model's predictions or scores": "predicted score positive",
     "Fit a classifier, and certify that": "method kernel class_weight impute text seed",
     "Certify a LIBSVM model": "model unseen trained_on kernel_choices",
-    "Say how the rows were collected": "group repeats_are_real",
-    _READING: "label drop categorical",
+    "Say how the rows were collected": "group repeats_are_real harmless",
+    _READING: "label where map count skip_unlabelled drop categorical",
     "Keep the result": "out as_json title help",
 }
 _EXAMPLES = {

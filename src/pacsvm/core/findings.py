@@ -14,14 +14,15 @@ class Finding(AsMapping):
     code: str
     kind: Literal["assumption", "doubt", "warning"]
     text: str
+    column: str | None = None  # for which --harmless excuses it
 
 
 def assumption(code: str, text: str) -> Finding:
     return Finding(code, "assumption", text)
 
 
-def doubt(code: str, text: str) -> Finding:
-    return Finding(code, "doubt", text)
+def doubt(code: str, text: str, column: str | None = None) -> Finding:
+    return Finding(code, "doubt", text, column)
 
 
 def warning(code: str, text: str) -> Finding:

@@ -52,12 +52,17 @@ class Dataset:
     score_type: type[np.floating] = np.float64  # in which they were given
     rival_is_right: Mask | None = None
     subgroups: Subgroups | None = None
+    counts: Integers | None = None  # of the cases that each row stands for
     is_opaque: bool = False  # X is meant for somebody else's code, and may hold anything
     aside: Mapping[str, Any] = field(default_factory=dict)  # series that are no features
     unread: frozenset[str] = frozenset()  # columns of X that a given model is not given
     rest: Rest | None = None  # if --positive has merged the other classes
     remarks: tuple[str, ...] = ()  # the reader's warnings
+    harmless: frozenset[str] = frozenset()  # columns, as the user has stated
+    score_name: str = "scores"
     # What only a file has:
+    statements: tuple[Finding, ...] = ()  # what the options say of the rows
+    other_labels: tuple[str, ...] = ()  # columns that could be the label, if that was guessed
     label: str | None = None
     group_name: str = "groups"
     label_guess: str | None = None  # says so, if the label column was not named
@@ -77,7 +82,9 @@ class Dataset:
     @cached_property
     def findings(self) -> list[Finding]:
         found = [
-            *screening.class_warnings(self.classes.tolist(), self.codes, self.place),
+            *screening.class_warnings(
+                self.classes.tolist(), self.codes, self.class_sizes, self.place
+            ),
             *screening.time_warnings(self.cells),
         ]
         if self.has_features:
@@ -85,7 +92,7 @@ class Dataset:
             found = [*screening.feature_warnings(self.cells, self.codes), *found, *repeats]
         if self.schema is None and not self.is_opaque:
             found += screening.text_warnings(self.cells)
-        return [*(warning("reading", text) for text in self.remarks), *found]
+        return [*self.statements, *(warning("reading", text) for text in self.remarks), *found]
 
     @cached_property
     def features(self) -> Features:
@@ -111,6 +118,14 @@ class Dataset:
     def codes(self) -> Integers:
         """Each row's place in ``classes``."""
         return self._coded[0]
+
+    @cached_property
+    def class_sizes(self) -> Integers:
+        return np.bincount(self.codes, self.counts).astype(np.int64)
+
+    def size_of(self, rows: Integers) -> int:
+        """How many cases these rows stand for."""
+        return len(rows) if self.counts is None else int(self.counts[rows].sum())
 
     @cached_property
     def group_codes(self) -> Integers | None:
@@ -146,6 +161,7 @@ class Dataset:
             "rival": self.rival_is_right,
             "subgroups": subgroups,
             "abstained": abstained,
+            "counts": self.counts,
         }
         return data_hash(features, self.codes, self.group_codes, more)
 
@@ -165,14 +181,14 @@ class Dataset:
     def __str__(self) -> str:
         if self.label == EXPECTED:
             word = quote(self.classes.tolist()[0])
-            return f"{counted(len(self.y), 'result')}, of which {word} is a pass"
-        counts = np.bincount(self.codes).tolist()
+            return f"{counted(self.class_sizes.sum(), 'result')}, of which {word} is a pass"
+        counts = self.class_sizes.tolist()
         sizes = [
             f"{quote(name)} ({n:,})" for name, n in zip(self.classes.tolist(), counts, strict=True)
         ]
         groups = self.group_codes
         parts = [
-            counted(len(self.y), "row")
+            counted(sum(counts), "row")
             + ("" if groups is None else f" in {groups.max() + 1:,} groups"),
             counted(self.features.schema.width, "feature") if self.has_features else self._output,
             *([] if self.label is None else [f"label column {self.label!r}"]),

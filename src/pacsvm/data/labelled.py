@@ -14,13 +14,14 @@ from pacsvm.data.file_schema import FileSchema
 from pacsvm.data.formats.libsvm import SparseRows
 from pacsvm.data.labels import loosely
 from pacsvm.data.limits import FEWEST_GROUPS
-from pacsvm.data.names import names_a_key, names_a_unit, names_an_index
+from pacsvm.data.names import fold, names_a_key, names_a_unit, names_an_index
 from pacsvm.data.numerals import could_be_keys, is_missing, parse_column
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import Problem, refuse
 from pacsvm.data.role_columns import READERS, RoleColumn, with_expected_results
-from pacsvm.data.roles import Roles, assign_roles, guess_note, read_labels, refuse_gap
+from pacsvm.data.roles import Roles, assign_roles, guess_note, other_labels, read_labels, refuse_gap
+from pacsvm.data.selection import selected_rows, with_classes_mapped
 from pacsvm.data.sources import read_source
 
 
@@ -51,7 +52,7 @@ def read_dataset(path: PathLike, **options: Any) -> Dataset:
 
 def read_labelled(path: PathLike, options: ReadingOptions) -> Dataset:
     with blaming(path):
-        source, idle = read_source(path, options, options.roles.values(), options.has_old_rules)
+        source, idle = read_source(path, options, options.named_columns, options.has_old_rules)
         if isinstance(source, SparseRows):
             table = source.table
             if options.label is not None or set(options.categorical) - {"qid"}:
@@ -59,12 +60,29 @@ def read_labelled(path: PathLike, options: ReadingOptions) -> Dataset:
             if options.text:
                 raise ValueError("--text does not apply to a LIBSVM file, which holds only numbers")
             roles = assign_roles(table, options.model_copy(update={"drop": []}))
-            typed, schema = _sparse_features(source, roles, options)
         else:
             table = with_expected_results(source, options)
             roles = assign_roles(table, options)
+        table = with_classes_mapped(table, roles, options.map)
+        selected = selected_rows(table, roles, options)
+        rows = slice(None) if selected.rows.all() else np.flatnonzero(selected.rows)
+        table = table if isinstance(rows, slice) else table.take(rows)
+        if isinstance(source, SparseRows):
+            typed, schema = _sparse_features(SparseRows(source.matrix[rows], table), roles, options)
+            harmless = {f"number {key}" for key in options.harmless} | set(
+                map(str, options.harmless)
+            )
+        else:
+            constant = {p for p in selected.columns if len(table.whole(p).coded[1]) == 1}
+            roles = replace(roles, dropped=roles.dropped | constant)
             typed, schema = _table_features(table, roles, options)
-        return replace(_dataset(table, roles, typed, schema, options), idle_options=tuple(idle))
+            harmless = {table.names[table.find(key, "--harmless")] for key in options.harmless}
+        return replace(
+            _dataset(table, roles, typed, schema, options),
+            statements=tuple(selected.findings),
+            harmless=frozenset(harmless),
+            idle_options=tuple(idle),
+        )
 
 
 def _dataset(
@@ -80,8 +98,8 @@ def _dataset(
         warnings += labelled.warnings
     except Problem as problem:
         problems.append(problem)
-    for role, place in roles.others.items():
-        column = table.columns[place].filled(len(table.lines))
+    for role, place in roles.others:
+        column = table.whole(place)
         given = RoleColumn(column, place in roles.categorical, table, labelled, options)
         try:
             refuse_gap(table, column)
@@ -103,10 +121,11 @@ def _dataset(
     if isinstance(typed.X, pd.DataFrame):  # a float loses the last digits of a long identifier
         first = typed.X.iloc[0].items()
         features -= {name for name, cell in first if isinstance(cell, float) and abs(cell) >= 2**53}
+    parents = {c.name.rpartition(".")[0] for c in table.columns if c.role == "nested"}
     aside = {
         column.name: _series(column.filled(len(table.lines)), place in roles.categorical)
         for place, column in enumerate(table.columns)
-        if place not in roles.taken and column.name not in features
+        if place not in roles.taken and column.name not in features and column.name not in parents
     }
     return Dataset(
         typed.X,
@@ -114,6 +133,8 @@ def _dataset(
         rest=labelled.rest,
         label=table.names[roles.label],
         label_guess=guess,
+        other_labels=tuple(other_labels(table, roles)),
+        score_name=next((table.names[p] for p in roles.places("score")), "scores"),
         schema=schema,
         lines=table.lines,
         aside=aside,
@@ -125,7 +146,7 @@ def _dataset(
 
 def _coarsest(problem: Problem, table: RawTable, roles: Roles) -> list[Problem]:
     """Where visits lie within patients, it is the patients that should be the groups."""
-    if problem.option != "--group" or "group" in roles.others:
+    if problem.option != "--group" or roles.places("group"):
         return [problem]
     codes, categories = table.columns[table.names.index(str(problem.value))].coded
     wider = [
@@ -148,7 +169,7 @@ def _workable(
     problems: list[Problem], roles: Roles, schema: FileSchema, options: ReadingOptions
 ) -> list[Problem]:
     """Name no remedy that the next attempt would refuse."""
-    group, found = "" if "group" in roles.others else None, []
+    group, found = "" if roles.places("group") else None, []
     if sum(problem.option == "--drop" for problem in problems) == schema.width:
         return [Problem(str(problem)) for problem in problems]  # no feature would be left
     for problem in problems:
@@ -184,8 +205,8 @@ def _sparse_features(
     X, gap = matrix[:, base:], None if options.impute else rows.gaps()
     if not X.shape[1]:
         raise ValueError("no line has an index:value pair, so there are no features")
-    is_loose = "qid" in rows.table.names and "group" not in roles.others
-    warning = "qid is not a feature. Rows that share one may not be independent; see --group qid."
+    is_loose = "qid" in rows.table.names and not roles.places("group")
+    warning = "qid is not a feature; --group qid groups the rows by it."
     typed = Typed(X, [gap] if gap else [], [warning] if is_loose else [])
     return typed, FileSchema(X.shape[1], index_base=base)
 
@@ -196,8 +217,9 @@ def _table_features(
     if options.has_answers:
         return Typed(np.empty((len(table.lines), 0)), [], []), FileSchema(0)
     columns, warnings, stated = [], [], {table.names[place] for place in roles.categorical}
+    unopened = _unopened(table, options)
     for place, column in enumerate(table.columns):
-        if place in roles.dropped or place in roles.taken:
+        if place in roles.dropped or place in roles.taken or place in unopened:
             continue
         if place in roles.free_texts:
             columns.append(replace(column, is_text=True, is_category=False, is_free_text=True))
@@ -210,7 +232,7 @@ def _table_features(
     if not columns:
         raise ValueError("there is no column besides the label; is the --separator right?")
 
-    vetted = stated | {table.names[place] for place in roles.others.values()}
+    vetted = stated | {table.names[place] for _, place in roles.others}
     typed = type_columns(table, columns, Typing(options.decimal, options.impute, vetted=vetted))
     X, names = typed.X, tuple(column.name for column in columns)
     kinds = [dtype.kind for dtype in X.dtypes] if isinstance(X, pd.DataFrame) else []
@@ -229,10 +251,24 @@ def _table_features(
     return replace(typed, warnings=[*warnings, *typed.warnings]), schema
 
 
+def _unopened(table: RawTable, options: ReadingOptions) -> set[int]:
+    """A nested value is one feature, unless an option names a part of it: then its parts are."""
+    nested = [fold(column.name) for column in table.columns if column.role == "nested"]
+    named = set(nested) & {fold(str(key)) for key in options.named_columns}
+    opened = {name[:end] for name in named for end, mark in enumerate(name) if mark == "."}
+    dropped = tuple(f"{fold(str(key))}." for key in options.drop)
+    return {
+        place
+        for place, name in enumerate(map(fold, table.names if nested else ()))
+        if name in opened
+        or (name in nested and (name.rpartition(".")[0] not in opened or name.startswith(dropped)))
+    }
+
+
 def _reason_to_leave_out(table: RawTable, column: Column) -> str | None:
     if column.role == "date":
-        return "a column of dates, as the file says; rows in time order are not independent"
-    if column.role is not None:
+        return "a column of dates, as the file says"
+    if column.role not in (None, "nested"):
         return "not an input, as the file says"
     if column.rows is not None:
         return None

@@ -41,12 +41,12 @@ def class_key(cell: str) -> str:
     return cell if is_number(cell) else loosely(cell)
 
 
-def absent_label(spellings: Sequence[str], verbatim: bool) -> str | None:
+def absent_labels(spellings: Sequence[str], verbatim: bool) -> list[str]:
     """Words like None and - can name a class; and so can NA, if verbatim or beside just one."""
     words = {"none", *DASHES}
     if verbatim or len(spellings) == 2:
         words |= {"na", "null"}
-    return next((c for c in spellings if is_missing(c) and c.lower() not in words), None)
+    return [cell for cell in spellings if is_missing(cell) and cell.lower() not in words]
 
 
 def classes_of(

@@ -10,6 +10,8 @@ _TRUTH = re.compile(
     r"(ground ?)?truth|gt|obs(erved)?|actuals?|y( true| test)?|true|gold|reference|expected|"
     r"(true|actual|gold|observed|correct|ground truth) ?(label|class|answer|y|value)s?|labels"
 )
+_OUTCOME = re.compile(r"(.* )?(label|class|target|outcome|diagnosis|truth)")
+_REPLY = re.compile(r"(.* )?(response|reply|output|completion|answer|generation|reason\w*)( .*)?")
 _INDEX = re.compile(r"column 1|unnamed: \d+(\.\d+)?|row[ ._]?names?|\.\.\.1|__index_level_\d+__")
 _COUNTER = re.compile(r"(.* )?(idx|index)|row|no|nr|")
 _UNITS = (
@@ -52,7 +54,16 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 def names_the_truth(name: str) -> bool:
     """What a label is called beside predictions."""
-    return bool(_TRUTH.fullmatch(_words(name)))
+    return bool(_TRUTH.fullmatch(words_of(name)))
+
+
+def names_an_outcome(name: str) -> bool:
+    return names_the_truth(name) or bool(_OUTCOME.fullmatch(words_of(name)))
+
+
+def names_a_reply(name: str) -> bool:
+    """What a language model's own text is called."""
+    return bool(_REPLY.fullmatch(words_of(name)))
 
 
 def names_an_index(name: str) -> bool:
@@ -65,7 +76,7 @@ def names_a_key(name: str) -> bool:
     >>> [names_a_key(name) for name in ("PatientID", "subject_no", "acid", "UV index")]
     [True, True, False, False]
     """
-    return bool(_KEY.fullmatch(_words(name)))
+    return bool(_KEY.fullmatch(words_of(name)))
 
 
 def names_an_individual(name: str) -> bool:
@@ -74,20 +85,20 @@ def names_an_individual(name: str) -> bool:
     >>> [names_an_individual(name) for name in ("patient_id", "MRN", "user", "region_id")]
     [True, True, True, False]
     """
-    return names_a_unit(name) or (names_a_key(name) and bool(_INDIVIDUAL.search(_words(name))))
+    return names_a_unit(name) or (names_a_key(name) and bool(_INDIVIDUAL.search(words_of(name))))
 
 
 def names_a_counter(name: str) -> bool:
-    return names_a_key(name) or bool(_COUNTER.fullmatch(_words(name)))
+    return names_a_key(name) or bool(_COUNTER.fullmatch(words_of(name)))
 
 
 def names_a_unit(name: str) -> bool:
     """Such as "patient", which is a key only if it has many values."""
-    return bool(_UNIT.fullmatch(_words(name)))
+    return bool(_UNIT.fullmatch(words_of(name)))
 
 
 def names_a_time(name: str) -> bool:
-    return bool(_TIME_NAME.fullmatch(_words(name)))
+    return bool(_TIME_NAME.fullmatch(words_of(name)))
 
 
 def are_dates(texts: Sequence[str]) -> bool:
@@ -97,6 +108,7 @@ def are_dates(texts: Sequence[str]) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def _words(name: str) -> str:
+def words_of(name: str) -> str:
+    """isTrain and is_train are both "is train"."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no")
     return fold(re.sub(r"[\W_]+", " ", parted))

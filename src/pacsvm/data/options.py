@@ -14,10 +14,21 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float) else value
 
 
+def _equations(value: Any) -> Any:
+    """NAME=VALUE texts, also from a mapping whose values may be lists."""
+    if isinstance(value, Mapping):
+        return [f"{name}={one}" for name, some in value.items() for one in _listed(some) or [""]]
+    for text in _listed(value) if isinstance(value, str | list) else ():
+        if "=" not in str(text):
+            raise ValueError(f"{text!r} should be a name, =, and a value")
+    return _listed(value)
+
+
 ColumnKey = int | str  # a number from 1; or a name, which failing that may be a number
 # A column with a role. All but the label have a reader in ``role_columns.READERS``.
 Role = Annotated[ColumnKey | None, "role"]
 ColumnKeys = Annotated[list[ColumnKey], BeforeValidator(_listed)]
+Equations = Annotated[list[str], BeforeValidator(_equations)]
 
 
 class Dialect(Options):
@@ -42,6 +53,11 @@ class ReadingOptions(Dialect):
     score: Role = option("A model's scores; with --abstain, its confidence.", "COLUMN")
     against: Role = option("Bound the gain over this rival's predictions.", "COLUMN")
     by: Role = option("Repeat each claim within each site, sex or device.", "COLUMN")
+    count: Role = option("How many cases each line of predictions stands for.", "COLUMN")
+    where: Equations = option("Use only such rows; may be repeated.", "COLUMN=VALUE", [])
+    map: Equations = option("Rename or merge a class; may be repeated.", "FROM=TO", [])
+    skip_unlabelled: bool = option("Leave out the rows that have no label.", default=False)
+    harmless: ColumnKeys = option("State that a doubted column does no harm.", "COLUMN", [])
     abstain: int | str | None = option("The answer that hands a case to a person.", "WORD")
     drop: ColumnKeys = option("Leave a column out; may be repeated.", "COLUMN", [])
     categorical: ColumnKeys = option("Read a column as categories; may be repeated.", "COLUMN", [])
@@ -59,6 +75,13 @@ class ReadingOptions(Dialect):
         """The columns that the user has named, by their role."""
         names = [name for name, f in ReadingOptions.model_fields.items() if "role" in f.metadata]
         return {name: key for name in names if (key := getattr(self, name)) is not None}
+
+    @property
+    def named_columns(self) -> list[ColumnKey]:
+        """Those that help to find a header, and any that may be a nested field."""
+        conditions = [text.partition("=")[0].strip() for text in self.where]
+        listed = [*self.drop, *self.categorical, *self.text, *self.harmless]
+        return [*self.roles.values(), *conditions, *(key for key in listed if "." in str(key))]
 
     @property
     def has_old_rules(self) -> bool:

@@ -25,7 +25,7 @@ class Column:
     name: str
     cells: Any  # an Arrow array of trimmed text, or of numbers where the format stores those
     is_text: bool | None = None  # where the format declares it
-    role: str | None = None  # "label", "ignore" or "date", likewise
+    role: str | None = None  # "label", "ignore" or "date", likewise; or "nested"
     rows: Integers | None = None
     default: str = "0"
     is_category: bool = False  # the user has called it so, by an option or in a frame
@@ -75,6 +75,20 @@ class RawTable:
     separator: str = ","
     warnings: Sequence[str] = ()
     problems: Sequence[Problem] = ()  # with lines that are not among the rows
+    row_numbers: Integers | None = None  # from 0, once some rows have been left out
+
+    def take(self, rows: Integers) -> Self:
+        filled = (column.filled(len(self.lines)) for column in self.columns)
+        columns = [replace(column, cells=column.cells.take(rows)) for column in filled]
+        numbers = rows if self.row_numbers is None else self.row_numbers[rows]
+        return replace(self, columns=columns, lines=self.lines[rows], row_numbers=numbers)
+
+    def with_column(self, place: int, column: Column) -> Self:
+        return replace(self, columns=[*self.columns[:place], column, *self.columns[place + 1 :]])
+
+    def whole(self, place: int) -> Column:
+        """That column, with a cell for every row."""
+        return self.columns[place].filled(len(self.lines))
 
     @cached_property
     def names(self) -> list[str]:
@@ -82,7 +96,8 @@ class RawTable:
 
     def place(self, column: Column, cell: int) -> str:
         row = cell if column.rows is None else column.rows[cell]
-        return f"line {self.lines[row]} (row {row + 1}), column {column.name!r}"
+        number = row if self.row_numbers is None else self.row_numbers[row]
+        return f"line {self.lines[row]} (row {number + 1}), column {column.name!r}"
 
     def namesakes(self, place: int) -> list[int]:
         """The later columns to which the file gave this one's name."""

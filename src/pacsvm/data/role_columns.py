@@ -19,13 +19,14 @@ from pacsvm.data.answers import (
     subgroups_of,
 )
 from pacsvm.data.columns import Typing, type_columns
-from pacsvm.data.labels import absent_label, class_named
+from pacsvm.data.labels import absent_labels, class_named
 from pacsvm.data.names import LABEL_NAMES, fold, names_the_truth
 from pacsvm.data.numerals import is_missing, is_number
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import Problem
 from pacsvm.data.roles import LIKELY_CLASSES, Labelled, refuse_gap
+from pacsvm.data.selection import parse_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,9 @@ Fields = tuple[dict[str, Any], list[str]]  # and warnings
 def _groups(given: RoleColumn) -> Fields:
     """Spellings that may be one group are taken as one, which is the safe side."""
     codes, spellings = given.column.coded
-    absent = next(filter(is_missing, spellings), None)
+    absent = list(filter(is_missing, spellings))
     if given.is_stated:
-        absent = absent_label(spellings, verbatim=True)
+        absent = absent_labels(spellings, verbatim=True)
     refuse_gap(given.table, given.column, "group", absent)
     first: dict[str, str] = {}
     names = [first.setdefault(_group_key(cell), cell) for cell in spellings]
@@ -124,6 +125,7 @@ READERS: dict[str, Callable[[RoleColumn], Fields]] = {
     "score": _scores,
     "against": _rival,
     "by": _subgroups,
+    "count": lambda given: ({"counts": parse_counts(given.table, given.column)}, []),
 }
 
 
@@ -145,6 +147,8 @@ def with_expected_results(table: RawTable, options: ReadingOptions) -> RawTable:
         return table
     taken = {table.find(key, "the column") for key in (*options.roles.values(), *options.drop)}
     for column in (column for place, column in enumerate(table.columns) if place not in taken):
+        if column.role == "nested":
+            continue
         values = pc.unique(column.texts[:2000]).to_pylist()
         is_named = column.role == "label" or fold(column.name) in LABEL_NAMES
         is_alike = set(map(fold, values)) & set(map(fold, results.coded[1]))

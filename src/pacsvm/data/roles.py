@@ -1,6 +1,6 @@
 """Which of a table's columns has which role, and what the label column holds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.wording import quoted
 from pacsvm.data import labels
-from pacsvm.data.names import LABEL_NAMES, fold, names_the_truth
-from pacsvm.data.numerals import plain_number
+from pacsvm.data.names import LABEL_NAMES, fold, names_an_outcome, names_the_truth
+from pacsvm.data.numerals import is_missing, plain_number
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import UNCOMPUTED, Column, RawTable
 from pacsvm.data.refusal import Problem
@@ -24,15 +24,18 @@ class Roles:
 
     label: int
     is_guess: bool  # the label was taken by its position
-    others: dict[str, int]  # by role, such as "group"
+    others: list[tuple[str, int]]  # each with its role, such as "group"
     dropped: set[int]
     categorical: set[int]
     free_texts: set[int]
 
+    def places(self, role: str) -> list[int]:
+        return [place for own, place in self.others if own == role]
+
     @property
     def taken(self) -> set[int]:
         """The columns that are never features. A subgroup's may be one."""
-        return {self.label, *(place for role, place in self.others.items() if role != "by")}
+        return {self.label, *(place for role, place in self.others if role != "by")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +68,11 @@ def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
         seek_truth = options.has_answers and not options.has_old_rules
         spoken_for = {*dropped, *free_texts, *taken.values()}
         label, is_guess = _default_label(table, spoken_for, seek_truth)
-    return Roles(label, is_guess, taken, dropped, categorical, free_texts)
+    return Roles(label, is_guess, list(taken.items()), dropped, categorical, free_texts)
 
 
 def _default_label(table: RawTable, taken: Collection[int], seek_truth: bool) -> tuple[int, bool]:
-    free = {place: column for place, column in enumerate(table.columns) if place not in taken}
+    free = {p: c for p, c in enumerate(table.columns) if p not in taken and c.role != "nested"}
     named = [place for place, column in free.items() if column.role == "label"] or [
         place for place, c in free.items() if fold(c.name).partition(" (column ")[0] in LABEL_NAMES
     ]
@@ -116,14 +119,32 @@ def likely_labels(table: RawTable, roles: Roles) -> list[str]:
     ]
 
 
+def other_labels(table: RawTable, roles: Roles) -> list[str]:
+    """If the label was guessed: the columns that have its values, or a label's name."""
+    if not roles.is_guess:
+        return []
+    own = set(map(labels.loosely, table.whole(roles.label).coded[1]))
+    answers = [set(map(labels.loosely, table.whole(p).coded[1])) for p in roles.places("predicted")]
+    found = []
+    for place, column in enumerate(table.columns[:1000]):
+        if place in roles.taken | roles.dropped | set(roles.places("by")):
+            continue
+        cells = pc.unique(column.texts[:2000])[: 2 * len(own) + LIKELY_CLASSES].to_pylist()
+        values = {labels.loosely(cell) for cell in cells if not is_missing(cell)}
+        is_alike = any(2 * len(values & some) > len(values) > 1 for some in [own, *answers])
+        if is_alike or (names_an_outcome(column.name) and 1 < len(cells) <= LIKELY_CLASSES):
+            found.append(column.name)
+    return found
+
+
 def read_labels(
     table: RawTable, roles: Roles, options: ReadingOptions, prefer_numbers: bool
 ) -> Labelled:
-    column = table.columns[roles.label].filled(len(table.lines))
+    column = table.whole(roles.label)
     (codes, spellings), name = column.coded, f"the label column {column.name!r}"
     is_stated = roles.label in roles.categorical
     verbatim = is_stated or column.is_verbatim
-    refuse_gap(table, column, "label", labels.absent_label(spellings, verbatim))
+    refuse_gap(table, column, "label", labels.absent_labels(spellings, verbatim))
     classes, warnings = labels.classes_of(spellings, np.bincount(codes), verbatim, prefer_numbers)
     positive = options.positive
     if len(set(classes)) == 1 and options.takes_one_class:  # it may name the class that is absent
@@ -156,17 +177,20 @@ def _valued(classes: Array) -> Array:
     return classes if None in numbers else np.array(numbers)
 
 
-def refuse_gap(table: RawTable, column: Column, what: str = "", cell: str | None = None) -> None:
-    """Refuse a formula without a value, or the ``cell`` that stands for a missing ``what``."""
+def refuse_gap(table: RawTable, column: Column, what: str = "", cells: Sequence[str] = ()) -> None:
+    """Refuse a formula without a value, or any of the ``cells``, each a missing ``what``."""
     if UNCOMPUTED in column.coded[1]:
         place = table.place(column, column.first(UNCOMPUTED))
         raise Problem(f"{place}: a formula has no stored value; open the workbook and save it")
-    if cell is None:
+    if not cells:
         return
+    cell = cells[0]
     text = (
         f"{table.place(column, column.first(cell))}: the {what} is missing "
         f"({repr(cell) if cell else 'the cell is empty'}); every row needs one"
     )
     if cell.lower() in ("na", "null"):
         text += f". If {cell!r} is a name and no gap, name the column with --categorical"
+    if what == "label":
+        text += ". To leave such rows out, give --skip-unlabelled"
     raise Problem(text)

@@ -7,20 +7,18 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.core.arrays import Array, Integers, blocks, dense, is_sparse
-from pacsvm.core.findings import Finding, warning
+from pacsvm.core.findings import Finding, assumption, warning
 from pacsvm.core.wording import counted, listing
 from pacsvm.data.cells import Cells, cited
 from pacsvm.data.names import are_dates
 from pacsvm.data.numerals import are_quantities, is_missing, is_number
 
 NOTABLE_REPEATS, RARE_CLASS, TINY_CLASS = 0.05, 0.2, 2  # RARE_CLASS is of an even share
-FEWEST_FOR_A_COPY = 20  # with fewer rows, a column can match the label by chance
 
 
 def class_warnings(
-    labels: list[Any], codes: Integers, place: Callable[[int], str]
+    labels: list[Any], codes: Integers, counts: Integers, place: Callable[[int], str]
 ) -> Iterator[Finding]:
-    counts = np.bincount(codes)
     if len(tiny := np.flatnonzero(counts <= TINY_CLASS)):
         rows = np.flatnonzero(counts[codes] <= TINY_CLASS)
         places = (f"{labels[codes[row]]!r} ({place(int(row))})" for row in rows)
@@ -40,11 +38,10 @@ def class_warnings(
 
 def time_warnings(cells: Cells) -> Iterator[Finding]:
     if cells.times:
-        yield warning(
+        yield assumption(
             "dates",
-            f"Column {listing(map(cited, cells.times))} holds dates or times. Rows in time "
-            "order are not independent, and the bound does not cover a future that drifts away "
-            "from them.",
+            f"Column {listing(map(cited, cells.times))} holds dates or times. Rows that are close "
+            "in time are independent, and future rows do not drift away from these.",
         )
 
 
@@ -55,10 +52,10 @@ def repeat_warnings(cells: Cells, keys: Integers, groups: Integers | None) -> It
         keys = pd.factorize(keys)[0]
     count = len(keys) if groups is None else len(pd.unique(groups * len(keys) + keys))
     if (repeats := count - keys.max() - 1) > NOTABLE_REPEATS * count:
-        yield warning(
+        yield assumption(
             "repeated_rows",
-            f"{repeats:,} of {count:,} rows are duplicates of an earlier row. Natural repeats are "
-            "fine; copied or oversampled rows make the bound falsely tight.",
+            f"{repeats:,} of {count:,} rows are duplicates of an earlier row. They arose "
+            "naturally, and were not copied or oversampled.",
         )
 
 
@@ -84,7 +81,8 @@ def text_warnings(cells: Cells) -> Iterator[Finding]:
             )
 
 
-def feature_warnings(cells: Cells, codes: Integers) -> Iterator[Finding]:
+def constants_and_copies(cells: Cells, codes: Integers) -> tuple[list[str], list[str]]:
+    """The features that have one value, and those that have one for each class."""
     numbers, counts = cells.numbers, np.bincount(codes)
     firsts = np.flatnonzero(~pd.Series(codes).duplicated())
     firsts = firsts[np.argsort(codes[firsts])]
@@ -106,15 +104,12 @@ def feature_warnings(cells: Cells, codes: Integers) -> Iterator[Finding]:
             is_constant, is_copy = _classify(column.codes[:, None], codes, firsts)
             constant += [column.name] if is_constant[0] else []
             copies += [column.name] if is_copy[0] else []
+    return constant, copies
 
-    if constant:
+
+def feature_warnings(cells: Cells, codes: Integers) -> Iterator[Finding]:
+    if constant := constants_and_copies(cells, codes)[0]:
         yield warning("constant_column", f"Constant, and so of no use: {_columns(constant)}.")
-    if copies and len(codes) >= FEWEST_FOR_A_COPY:
-        yield warning(
-            "label_copy",
-            f"A copy of the label: {_columns(copies)}. The bound holds only for future rows that "
-            "give the label away too.",
-        )
 
 
 def _classify(columns: Array, codes: Integers, firsts: Integers) -> tuple[Array, Array]:

@@ -19,6 +19,7 @@ from pacsvm.data.formats.delimited import (
     read_delimited,
     separator_of_texts,
 )
+from pacsvm.data.formats.fasttext import is_fasttext, read_fasttext
 from pacsvm.data.formats.json_lines import is_json, read_json
 from pacsvm.data.formats.libsvm import SparseRows, is_libsvm, read_rows
 from pacsvm.data.layout import arrange
@@ -34,6 +35,7 @@ _USES = {
     "an ARFF file": {"decimal", "encoding"},
     "a JSON file": {"decimal", "encoding"},
     "a LIBSVM file": {"encoding"},
+    "a fastText file": {"encoding"},
 }
 
 
@@ -50,8 +52,8 @@ def read_source(
     ``expected`` columns help to find the header. ``usual`` holds unless the file says otherwise.
     A file ``of_texts`` needs only one column, of free text.
     """
-    names = (name for name in (*LABEL_NAMES, *expected) if isinstance(name, str))
-    known = {fold(name) for name in names if not name.isdecimal()}
+    names = [name for name in expected if isinstance(name, str) and not name.isdecimal()]
+    known = set(map(fold, [*LABEL_NAMES, *names]))
     source: RawTable | SparseRows
     if Path(path).is_dir():
         from pacsvm.data.formats.parquet import read_parts
@@ -95,7 +97,9 @@ def _read(
         if is_arff(text):
             return "an ARFF file", replace(read_arff(text, old_rules), warnings=warnings)
         if dialect.separator is None and is_json(text):
-            return "a JSON file", replace(read_json(text), warnings=warnings)
+            return "a JSON file", replace(read_json(text, known), warnings=warnings)
+        if dialect.separator is None and is_fasttext(text[:SAMPLE]):
+            return "a fastText file", replace(read_fasttext(text), warnings=warnings)
         if dialect.separator is None and is_libsvm(text[:SAMPLE], suffixes):
             return "a LIBSVM file", read_rows(text)
         separator = choose_separator(text[:SAMPLE], dialect.separator, usual.separator)
@@ -124,7 +128,9 @@ def _heads_texts(line: str, known: Collection[str]) -> bool:
 def _check_size(content: IO[bytes], start: bytes, suffixes: list[str], dialect: Dialect) -> None:
     """Count lines and cells in the bytes as they stream by, whatever their encoding."""
     sample = re.sub("\r\n?", "\n", start.replace(b"\0", b"").decode("ascii", "ignore"))
-    if is_arff(sample) or is_json(sample):
+    if is_fasttext(sample):
+        mark = "\t"
+    elif is_arff(sample) or is_json(sample):
         mark = ","
     elif dialect.separator is None and is_libsvm(sample, suffixes):
         mark = ":"

@@ -52,7 +52,8 @@ def read_unlabelled(
     path: PathLike, expected: Expected, dialect: Dialect, keep: Sequence[str] = ()
 ) -> NewRows:
     """Labels and other extra columns are ignored."""
-    names, options = expected.schema.names or (), expected.options
+    names = [*(expected.schema.names or ()), *(key for key in keep if "." in key)]
+    options = expected.options
     of_texts = expected.is_of_texts
     with blaming(path):
         source, idle = read_source(path, dialect, names, options.has_old_rules, options, of_texts)
@@ -61,7 +62,7 @@ def read_unlabelled(
         else:
             table, (X, warnings) = source, _table_features(source, expected, dialect)
         find = table.find if options.has_old_rules else table.find_only
-        kept = [table.columns[find(key, "--keep")].filled(len(table.lines)) for key in keep]
+        kept = [table.whole(find(key, "--keep")) for key in keep]
     warnings = [*idle, *table.warnings, *warnings, *_far_outside(X, expected)]
     return NewRows(X, table.lines, {c.name: c.texts.to_pylist() for c in kept}, warnings)
 

@@ -13,12 +13,13 @@ from pacsvm.core.seeds import seed_from
 def request_of(kind: type[Request], delta: object, random_state: object, **options: Any) -> Request:
     options["seed"] = seed_from(random_state, options["require"] is not None)
     options["repeats_are_real"] = bool(options.get("repeats_are_real"))
+    options["harmless"] = [] if options["harmless"] is None else options["harmless"]
     return kind.checked({**options, "delta": checked_probability("delta", delta)})
 
 
 class CertifiedEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _request(self, kind: type[Request], **options: Any) -> Request:
-        shared = ("require", "abstain", "prevalence", "repeats_are_real")
+        shared = ("require", "abstain", "prevalence", "repeats_are_real", "harmless")
         options |= {name: getattr(self, name) for name in shared}
         return request_of(kind, self.delta, self.random_state, **options)
 

@@ -1,6 +1,6 @@
 """The scikit-learn classifier that comes with a certificate."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -40,6 +40,7 @@ class CertifiedSVC(CertifiedEstimator):
     abstain : what ``predict`` answers where it cannot hold the required error
     prevalence : each class's share of future rows, if these were sampled by class
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
+    harmless : the names of columns that a doubt names, and that you know to do no harm
     random_state : the seed, which is recorded; by default 0 with ``require``, and otherwise fresh
     verbose : show progress on standard error
 
@@ -66,6 +67,7 @@ class CertifiedSVC(CertifiedEstimator):
         abstain: str | int | None = None,
         prevalence: Mapping[Any, float] | None = None,
         repeats_are_real: bool = False,
+        harmless: Sequence[str] | str | None = None,
         random_state: RandomState = None,
         verbose: bool = False,
     ) -> None:
@@ -78,6 +80,7 @@ class CertifiedSVC(CertifiedEstimator):
         self.abstain = abstain
         self.prevalence = prevalence
         self.repeats_are_real = repeats_are_real
+        self.harmless = harmless
         self.random_state = random_state
         self.verbose = verbose
 

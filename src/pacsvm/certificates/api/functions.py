@@ -1,6 +1,6 @@
 """Certificates for a model that exists already, or for its predictions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +28,7 @@ def certify(
     delta: float = 0.05,
     kernel_choices: int | None = None,
     repeats_are_real: bool = False,
+    harmless: Sequence[str] | str | None = None,
     groups: Any = None,
     by: Any = None,
     require: Mapping[str, float] | None = None,
@@ -45,6 +46,7 @@ def certify(
     kernel_choices : for training rows, how many kernels were listed before the data were seen.
         Without it, or if anything else was fitted on them, the result is an estimate.
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
+    harmless : the names of columns that a doubt names, and that you know to do no harm
     groups : such as each row's patient; the bound is then about a new group
     by : such as each row's site, or that column's name; the claims are repeated within each
     require : limits by the names of claims, such as ``{"error": 0.1}``
@@ -72,6 +74,7 @@ def certify(
         require=require,
         prevalence=prevalence,
         repeats_are_real=repeats_are_real,
+        harmless=harmless,
     )
     check_classifier(model)
     if isinstance(earlier := getattr(model, "certificate_", None), Certificate):
@@ -98,6 +101,7 @@ def certify_predictions(
     prevalence: Mapping[Any, float] | None = None,
     delta: float = 0.05,
     groups: Any = None,
+    harmless: Sequence[str] | str | None = None,
     random_state: RandomState = None,
 ) -> Certificate:
     """Return a ``Certificate`` for whatever model gave these answers to rows that it had not seen.
@@ -116,6 +120,7 @@ def certify_predictions(
     prevalence : each class's share of future rows, if these were sampled by class
     delta : the probability with which the bound may fail
     groups : such as each row's patient; the bound is then about a new group
+    harmless : "scores", or the name of an index, if a doubt names it and you know better
     random_state : seeds the order of the groups, and a threshold's pilot rows; by default 0 with
         ``require``
 
@@ -133,6 +138,7 @@ def certify_predictions(
         require=require,
         abstain=abstain,
         prevalence=prevalence,
+        harmless=harmless,
     )
     dataset = dataset_of_predictions(
         y_true,

@@ -1,6 +1,6 @@
 """Any scikit-learn classifier, with a certificate."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any, ClassVar, Self
@@ -43,6 +43,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
     abstain : what ``predict`` answers where it cannot hold the required error
     prevalence : each class's share of future rows, if these were sampled by class
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
+    harmless : the names of columns that a doubt names, and that you know to do no harm
     random_state : seeds the split, and any unseeded part of the estimator. By default it is 0 with
         ``require``, and otherwise fresh.
 
@@ -74,6 +75,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
         abstain: str | int | None = None,
         prevalence: Mapping[Any, float] | None = None,
         repeats_are_real: bool = False,
+        harmless: Sequence[str] | str | None = None,
         random_state: RandomState = None,
     ) -> None:
         self.estimator = estimator
@@ -83,6 +85,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
         self.abstain = abstain
         self.prevalence = prevalence
         self.repeats_are_real = repeats_are_real
+        self.harmless = harmless
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None, by: Any = None) -> Self:

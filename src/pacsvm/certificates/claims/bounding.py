@@ -48,7 +48,7 @@ def shows(name: str, limit: float, evidence: Evidence, level: Level) -> bool:
         claims = claims_of([metric], replace(evidence, subgroups=None), level)
         return bool(with_limit(next(c for c in claims if c.name == name), limit).met)
     rows = metric.rows_by_claim(evidence)[name]
-    losses = metric.as_loss(unit_means(metric.values(evidence), rows, evidence))
+    losses = metric.as_loss(unit_means(metric.values(evidence), rows, evidence)[0])
     return len(rows) > 0 and betting_shows(float(metric.as_loss(limit)), losses, level)
 
 

@@ -19,6 +19,7 @@ class Evidence:
     answers: Integers  # one past the labels is no class, and ABSTAINED is no answer
     groups: Integers | None = None  # numbered in the seed's order
     known_classes: int | None = None  # how many the classifier had before these rows were read
+    counts: Integers | None = None  # of the cases that each row stands for
     scores: Floats | None = None  # on which a threshold can be set
     rival_is_right: Mask | None = None  # another model
     subgroups: Integers | None = None  # places among the names
@@ -34,6 +35,7 @@ class Evidence:
             truth=self.truth[rows],
             answers=self.answers[rows],
             groups=None if self.groups is None else self.groups[rows],
+            counts=None if self.counts is None else self.counts[rows],
             scores=None if self.scores is None else self.scores[rows],
             rival_is_right=None if self.rival_is_right is None else self.rival_is_right[rows],
             subgroups=None if self.subgroups is None else self.subgroups[rows],
@@ -49,12 +51,11 @@ class Evidence:
 
     @property
     def errors(self) -> int:
-        return int(np.sum(self.is_answered & ~self.is_right))
+        return self.size_of(np.flatnonzero(self.is_answered & ~self.is_right))
 
-    @property
-    def units(self) -> int:
-        """The independent draws."""
-        return len(self.truth) if self.groups is None else len(np.unique(self.groups))
+    def size_of(self, rows: Integers) -> int:
+        """How many cases these rows stand for."""
+        return len(rows) if self.counts is None else int(self.counts[rows].sum())
 
     @property
     def class_count(self) -> int:

@@ -15,29 +15,30 @@ from pacsvm.core.arrays import Floats
 from pacsvm.core.bounds import kl_inverse
 
 _ALLOWANCE, _PRECISION = 1 + 1e-10, 1e-11
-# From independent losses in [0, 1] to a bound on their mean, which fails with at most that chance.
-Inequality = Callable[[Floats, Level], float]
+# From independent losses in [0, 1], and how often each occurs, to a bound on their mean.
+Inequality = Callable[[Floats, Floats, Level], float]
 
 
-def binomial(losses: Floats, level: Level) -> float:
+def binomial(losses: Floats, counts: Floats, level: Level) -> float:
     """Clopper and Pearson's exact bound, for losses that can only be 0 or 1."""
-    return clopper_pearson(int(losses.sum()), len(losses), level.value)
+    return clopper_pearson(float(losses @ counts), float(counts.sum()), level.value)
 
 
-def hoeffding(losses: Floats, level: Level) -> float:
+def hoeffding(losses: Floats, counts: Floats, level: Level) -> float:
     """Hoeffding's bound in its kl form, for any losses."""
     if not len(losses) or level.value == 0:
         return 1.0
-    return _probability(kl_inverse(float(losses.mean()), -math.log(level.value) / len(losses)))
+    mean, count = float(np.average(losses, weights=counts)), float(counts.sum())
+    return _probability(kl_inverse(mean, -math.log(level.value) / count))
 
 
-def paired(losses: Floats, level: Level) -> float:
+def paired(losses: Floats, counts: Floats, level: Level) -> float:
     """For a win (0), a tie (½) or a defeat (1): from ψ(2θ − 1) in docs/proofs.md, "Claims"."""
     differs, levels = losses != 0.5, for_paired_bound(level)
-    lead = 1 - 2 * binomial(losses[differs], levels["winner"])
+    lead = 1 - 2 * binomial(losses[differs], counts[differs], levels["winner"])
     if lead < 0:
-        return (1 - lead * binomial(1.0 * differs, levels["at_most"])) / 2
-    return (1 - lead * (1 - binomial(1.0 * ~differs, levels["at_least"]))) / 2
+        return (1 - lead * binomial(1.0 * differs, counts, levels["at_most"])) / 2
+    return (1 - lead * (1 - binomial(1.0 * ~differs, counts, levels["at_least"]))) / 2
 
 
 def clopper_pearson(errors: float, count: float, delta: float) -> float:

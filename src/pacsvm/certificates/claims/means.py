@@ -17,11 +17,11 @@ def claims_on(metric: Metric, evidence: Evidence, level: Level | None) -> list[C
     values, claims = metric.values(evidence), []
     inequality = _inequality_for(metric, values, evidence)
     for name, rows in metric.rows_by_claim(evidence).items():
-        means = unit_means(values, rows, evidence)
-        observed, bound = float(means.mean()) if len(rows) else None, None
+        means, counts = unit_means(values, rows, evidence)
+        observed, bound = float(np.average(means, weights=counts)) if len(rows) else None, None
         if level is not None:
-            bound = metric.from_loss(inequality(_losses(metric, means), level))
-        claims.append(Claim(name=name, rows=len(rows), observed=observed, bound=bound))
+            bound = metric.from_loss(inequality(_losses(metric, means), counts, level))
+        claims.append(Claim(name=name, rows=evidence.size_of(rows), observed=observed, bound=bound))
     return claims
 
 
@@ -30,16 +30,22 @@ def reversed_metric(metric: Metric) -> Metric:
     return replace(metric, lower_is_better=not metric.lower_is_better)
 
 
-def unit_means(values: Array, rows: Integers, evidence: Evidence) -> Floats:
-    """Of these rows, a value for each independent unit: a row's own, or a group's mean."""
+def unit_means(values: Array, rows: Integers, evidence: Evidence) -> tuple[Floats, Floats]:
+    """Of these rows, the value of each independent unit, and how many units have it.
+
+    A unit is a row, with its own value; or a group, with the mean of its rows.
+    """
+    counts = np.ones(len(rows))
+    if evidence.counts is not None:
+        counts *= evidence.counts[rows]
     if evidence.groups is None:
-        return values[rows].astype(np.float64)
+        return values[rows].astype(np.float64), counts
     groups = evidence.groups[rows]
     if 20 * len(groups) < groups.max(initial=0):  # a small subgroup, among very many groups
         groups = np.unique(groups, return_inverse=True)[1]
-    sizes = np.bincount(groups)
-    means: Floats = np.bincount(groups, values[rows])[sizes > 0] / sizes[sizes > 0]
-    return means
+    sizes = np.bincount(groups, counts)
+    means = np.bincount(groups, values[rows] * counts)[sizes > 0] / sizes[sizes > 0]
+    return means, np.ones(len(means))
 
 
 def _losses(metric: Metric, means: Floats) -> Floats:
@@ -52,7 +58,7 @@ def _losses(metric: Metric, means: Floats) -> Floats:
 def _inequality_for(metric: Metric, values: Array, evidence: Evidence) -> Inequality:
     """It goes by the type of the values, and never by what they turn out to be."""
     if evidence.groups is not None:
-        return betting
+        return lambda losses, _, level: betting(losses, level)
     if values.dtype == bool:
         return binomial
     return metric.inequality or hoeffding

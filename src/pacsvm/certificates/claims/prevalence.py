@@ -46,7 +46,8 @@ def population_claims(metric: Metric, evidence: Evidence, each: Level | None) ->
         return [replace(claims[0], observed=observed, bound=bound)]
     assert metric is PRECISION
     # What is observed needs no worst case: each row is weighted by its class's share.
-    weights = shares[evidence.truth] / np.bincount(evidence.truth)[evidence.truth]
+    weights = shares[evidence.truth] / np.bincount(evidence.truth, evidence.counts)[evidence.truth]
+    weights *= 1 if evidence.counts is None else evidence.counts
     least, found = precisions_from(shares, recalls), []
     answered = metric.rows_by_claim(evidence).values()
     for place, claim, rows in zip(evidence.sorted_classes, claims, answered, strict=True):

@@ -22,12 +22,15 @@ def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[Findin
         is_own, is_flagged = answered.truth == place, answered.answers == place
         if is_own.all() or not is_own.any():
             continue
-        own, others, share = is_flagged[is_own], is_flagged[~is_own], is_flagged.mean()
-        standard_error = math.sqrt(share * (1 - share) * (1 / len(own) + 1 / len(others)))
-        if own.mean() - others.mean() <= BEYOND_CHANCE * standard_error:
+        own, others = (answered.size_of(np.flatnonzero(rows)) for rows in (is_own, ~is_own))
+        hits = answered.size_of(np.flatnonzero(is_flagged & is_own))
+        false_alarms = answered.size_of(np.flatnonzero(is_flagged & ~is_own))
+        share = (hits + false_alarms) / (own + others)
+        standard_error = math.sqrt(share * (1 - share) * (1 / own + 1 / others))
+        if hits / own - false_alarms / others <= BEYOND_CHANCE * standard_error:
             yield warning(
                 "no_better_than_chance",
                 f"It may be no better than chance: it answers {quote(evidence.labels[place])} for "
-                f"{own.mean():.0%} of that class's rows, and for {others.mean():.0%} of the "
-                "others. Require a precision too, or the other class's recall.",
+                f"{hits / own:.0%} of that class's rows, and for {false_alarms / others:.0%} "
+                "of the others. Require a precision too, or the other class's recall.",
             )

@@ -23,13 +23,13 @@ from pacsvm.certificates.store.classifiers import classifier_hash
 from pacsvm.certificates.store.seals import sealed
 from pacsvm.certificates.thresholds.rule import LOWEST
 from pacsvm.certificates.thresholds.selection import Selection
-from pacsvm.core.arrays import Floats
+from pacsvm.core.arrays import Floats, Integers
 from pacsvm.core.findings import Finding, doubts_among, warning
 from pacsvm.core.wording import quote
 
 
 def record(analysis: Analysis) -> Certificate:
-    request, partition = analysis.split.request, analysis.split.partition
+    dataset, request, partition = analysis.dataset, analysis.split.request, analysis.split.partition
     evaluation, selection, claims = analysis.evaluation, analysis.selection, analysis.claims
     evidence, guarantee, search = selection.evidence, evaluation.guarantee, selection.search
     is_vote, is_estimate = isinstance(guarantee, VoteBound), bool(doubts_among(analysis.findings))
@@ -44,13 +44,13 @@ def record(analysis: Analysis) -> Certificate:
         covers=_covers(analysis),
         theorem=f"twice {guarantee.theorem}" if is_vote else _theorem(guarantee, selection),
         terms=guarantee.terms if is_vote else {"errors": evidence.errors, **guarantee.terms},
-        rows=len(partition.truth),
-        prior_rows=len(partition.prior_part),
-        bound_rows=len(partition.bound_part),
+        rows=int(dataset.class_sizes.sum()),
+        prior_rows=dataset.size_of(partition.prior_part),
+        bound_rows=dataset.size_of(partition.bound_part),
         seed=request.seed,
-        data_hash=analysis.dataset.data_hash,
+        data_hash=dataset.data_hash,
         holdout_bound=_holdout_bound(evaluation, request.delta),
-        majority_error=_majority_error(partition, evidence.prevalence),
+        majority_error=_majority_error(partition, dataset.counts, evidence.prevalence),
         assumptions=tuple(one.text for one in analysis.findings if one.kind == "assumption"),
         warnings=(),
         version=pacsvm.__version__,
@@ -122,11 +122,15 @@ def _holdout_bound(evaluation: Evaluation, delta: float) -> float | None:
     return error_bound(evidence, Level.whole(delta))
 
 
-def _majority_error(partition: Partition, prevalence: Floats | None) -> float:
+def _majority_error(
+    partition: Partition, counts: Integers | None, prevalence: Floats | None
+) -> float:
     """The error of always answering the commonest class, where each group counts once."""
     if prevalence is not None:
         return float(1 - prevalence.max())
     groups = partition.groups
-    weights = None if groups is None else 1 / np.bincount(groups)[groups]
+    weights = np.ones(len(partition.truth)) if counts is None else counts
+    if groups is not None:
+        weights = weights / np.bincount(groups, weights)[groups]
     totals = np.sort(np.bincount(partition.truth, weights))
     return float(totals[:-1].sum() / totals.sum())

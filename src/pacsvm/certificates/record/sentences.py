@@ -7,7 +7,7 @@ from pacsvm.certificates.claims.metrics import RECALL, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.codes import NOT_MET
 from pacsvm.core.bounds import round_down, round_up
-from pacsvm.core.wording import counted, escape_controls, quote
+from pacsvm.core.wording import counted, escape_controls, quote, quoted
 
 if TYPE_CHECKING:
     from pacsvm.certificates.record.certificate import Certificate
@@ -87,6 +87,8 @@ def claim_sentence(certificate: "Certificate") -> str:
     if (certificate.request or {}).get("prevalence"):
         assumed = "assumed to be independent draws within each class"
         claim = f"at the stated prevalence, {claim}"
+    if where := (certificate.request or {}).get("where"):
+        claim = f"on rows with {quoted(where, 30)}, {claim}"
     if certificate.kind != "certificate":
         return (
             f"As an estimate only, which no theorem guarantees, and with the {units} {assumed}, "

@@ -39,6 +39,7 @@ def bound_evidence(dataset: Dataset, split: Split, answers: Integers) -> Evidenc
         truth=partition.truth[rows],
         answers=answers,
         groups=partition.groups_of(rows),
+        counts=None if dataset.counts is None else dataset.counts[rows],
         known_classes=partition.known_classes,
         rival_is_right=None if rival is None else rival[rows],
     )

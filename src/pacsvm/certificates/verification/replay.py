@@ -73,11 +73,12 @@ def _check_against(
     dataset = read_labelled(data, request)
     if record.format == 2 and classifier is None:
         version2.check_unsealed_sentences(record, verdict)
+    rows = dataset.class_sizes.sum()
     has_line_breaks = any(one.categories.str.contains("\n").any() for one in dataset.cells.texts)
     if not verdict.expect(
         dataset.data_hash == record.data_hash,
         f"the data's hash: {dataset}",
-        f"the data are not the certified ones: their hash differs ({len(dataset.y):,} rows, "
+        f"the data are not the certified ones: their hash differs ({rows:,} rows, "
         f"against {record.rows:,}). A cell, a label or the order of the rows has changed, if only "
         "in a last digit"
         + (_LINE_BREAKS if has_line_breaks else "")

@@ -38,7 +38,7 @@ def choose_separator(sample: str, given: str | None, usual: str | None = None) -
     if hint := _EXCELS_HINT.match(sample):
         return choose_separator(sample, hint[1])
     likely = "" if usual is None else choose_separator(sample, usual)
-    agreement, merit = {}, {}
+    agreement, merit, has_decimal_commas = {}, {}, {}
     for separator in dict.fromkeys(likely + SEPARATORS + " "):
         rows = [
             row for row in _sample_rows(sample, separator, quotes=separator != "\t") if any(row)
@@ -47,6 +47,12 @@ def choose_separator(sample: str, given: str | None, usual: str | None = None) -
         agreement[separator] = max(counts, default=0) / max(1, len(rows))
         cells = [cell for row in rows[-20:] for cell in row[:50]]
         merit[separator] = agreement[separator] + sum(map(is_number, cells)) / (10 * len(cells) + 1)
+        if separator in "\t;|" and any("," in cell for cell in cells):
+            has_decimal_commas[separator] = all(is_number(cell) for cell in cells if "," in cell)
+    for separator, are_decimal in has_decimal_commas.items():
+        lead = agreement[separator] - agreement[","]
+        if lead > 0 or (lead == 0 and are_decimal):
+            merit[","] = 0
     if likely and merit[likely] >= max(*merit.values(), 0.5):
         return likely
     best = max(agreement[separator] for separator in SEPARATORS)

@@ -2,17 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from pacsvm.data.limits import check_limit
-from pacsvm.data.names import unique_names
+from pacsvm.data.names import fold, unique_names
 from pacsvm.data.raw_table import Column, RawTable, text_array
 
 _COMMENT = r"[ \t]*(?://|#|```).*"  # a whole line
+DEEPEST, MOST_UNNAMED_KEYS = 50, 50
 
 
 def is_json(sample: str) -> bool:
@@ -20,17 +22,46 @@ def is_json(sample: str) -> bool:
     return bool(re.match(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:', first))
 
 
-def read_json(text: str) -> RawTable:
-    """The columns are the keys, as they first occur. A record that lacks one has a gap there."""
+def read_json(text: str, named: Collection[str]) -> RawTable:
+    """The columns are the keys, as they first occur. A record that lacks one has a gap there.
+
+    The fields of nested objects follow, named with dots; and so do the items of a list into which
+    one of the folded ``named`` columns leads.
+    """
     records = dict(_records(text))
-    keys = list(dict.fromkeys(key for record in records.values() for key in record))
+    fields = _fields(list(records.values()), "")
+    nested, pending = dict[str, list[Any]](), list(fields.items())
+    while pending:
+        name, values = pending.pop(0)
+        is_named = any(one.startswith(f"{fold(name)}.") for one in named)
+        if (is_named or dict in set(map(type, values))) and name.count(".") < DEEPEST:
+            inner = _fields([_members(value, is_named) for value in values], f"{name}.", is_named)
+            inner = {key: found for key, found in inner.items() if key not in fields}
+            nested, pending = nested | inner, [*pending, *inner.items()]
+    every = fields | nested
+    columns = [
+        _column(*pair) for pair in zip(unique_names(list(every)), every.values(), strict=True)
+    ]
+    inner_columns = [replace(column, role="nested") for column in columns[len(fields) :]]
+    return RawTable([*columns[: len(fields)], *inner_columns], np.array(list(records)))
+
+
+def _members(value: Any, with_lists: bool) -> dict[str, Any]:
+    if isinstance(value, list) and with_lists:
+        return {str(place): item for place, item in enumerate(value)}
+    return value if isinstance(value, dict) else {}
+
+
+def _fields(
+    records: list[dict[str, Any]], prefix: str, is_needed: bool = True
+) -> dict[str, list[Any]]:
+    """Nothing for an object with very many keys that nobody has asked for."""
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if not is_needed and len(keys) > MOST_UNNAMED_KEYS:
+        return {}
     check_limit("columns", len(keys))
     check_limit("cells", len(keys) * len(records))
-    columns = [
-        _column(name, [record.get(key) for record in records.values()])
-        for name, key in zip(unique_names(keys), keys, strict=True)
-    ]
-    return RawTable(columns, np.array(list(records)))
+    return {prefix + key: [record.get(key) for record in records] for key in keys}
 
 
 def _records(text: str) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -116,7 +116,8 @@ def _confusions(evidence: Evidence) -> _Confusions:
     listed = len(evidence.labels)
     places = np.append(np.argsort(evidence.sorted_classes), listed)
     truth, predicted = places[evidence.truth], places[np.minimum(evidence.answers, listed)]
-    pairs, counts = np.unique(truth * len(places) + predicted, return_counts=True)
+    pairs, codes = np.unique(truth * len(places) + predicted, return_inverse=True)
+    counts = np.bincount(codes, evidence.counts).astype(np.int64)
     found = {
         divmod(pair, len(places)): n
         for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)

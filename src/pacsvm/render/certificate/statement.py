@@ -13,6 +13,7 @@ from pacsvm.core.wording import quote
 from pacsvm.render.certificate.claim_lines import further_lines, requirement_lines
 
 _SHOWN_CLASSES = 4
+_ALWAYS_ASSUMED = ("independence", "unseen", "fixed_settings", "fixed_requirements")
 
 
 def headline(certificate: Certificate) -> str:
@@ -24,8 +25,16 @@ def headline(certificate: Certificate) -> str:
         seen,
         _classes(certificate),
         further_lines(certificate),
+        _particular_assumptions(certificate),
     )
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _particular_assumptions(certificate: Certificate) -> list[str]:
+    """Those that come from these rows, or from an option. The report has them all."""
+    found = (one for one in certificate.findings if one.kind == "assumption")
+    lines = [f"  {one.text}" for one in found if one.code not in _ALWAYS_ASSUMED]
+    return ["This also assumes:", *lines] if lines else []
 
 
 def other_warnings(certificate: Certificate) -> list[str]:
