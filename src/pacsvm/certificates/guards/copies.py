@@ -52,14 +52,19 @@ def _views(table: Table) -> Iterator[_View]:
     """A copy may have been given a number, a name or a fold of its own."""
     cells, numbers = table.cells, np.ones(table.cells.numbers.shape[1], dtype=bool)
     numbers[table.counters] = False
-    texts = [column for column in cells.texts if len(column.categories) < len(table)]
+    # Rows that differ in one text are no copies, though another may be a stock reply.
+    prose = sorted(cells.prose, key=lambda column: -len(column.categories))
+    telling = prose[:1] if len(prose) > 1 else []
+    texts = [c for c in cells.texts if len(c.categories) < len(table) or c in telling]
     own = [column for column in texts if column.is_feature]
     if (numbers & cells.is_feature).any() or own:
         yield _View(numbers & cells.is_feature, own, is_partial=False)
     elif numbers.any() or texts:
         yield _View(numbers, texts, is_partial=True)
-    for column in cells.prose:  # a text may have been copied, and its numbers drawn anew
-        if column.is_feature and column in texts and (numbers.any() or len(own) > 1):
+    for column in [c for c in prose if c.is_feature][
+        :1
+    ]:  # a text may have been copied, and its numbers drawn anew
+        if column in texts and (numbers.any() or len(own) > 1):
             yield _View(np.zeros_like(numbers), [column], is_partial=False)
     fractional = table.is_fractional & table.is_measured
     if fractional.sum() >= 3 and (texts or not np.array_equal(fractional, numbers)):

@@ -2,7 +2,7 @@
 
 import shlex
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pacsvm.certificates.guards.keys import Key, keys_of
 from pacsvm.certificates.guards.table import Table
@@ -13,12 +13,13 @@ from pacsvm.data.cells import INDEX, TextColumn, cited
 from pacsvm.data.limits import FEWEST_GROUPS
 from pacsvm.data.names import names_a_key, names_a_unit, names_an_individual
 
-# Values that repeat: for an estimate on one sign, for an estimate on two, and for a warning.
+# Values that repeat: for a doubt on one sign, on two, and for one that the user may excuse.
 MANY_VALUES, FEW_VALUES, FEWEST_VALUES = 15, 8, 5
 COVERED = 1 / 3  # of the rows, by those values
 STRONG, MILD = 0.7, 0.2  # of a tie: by itself; and beside even counts or a telling name
 FEW_REPEATS, SMALL = 0.02, 12  # a share of the rows; and the mean size of small groups
-Strength = Literal["weak", "strong", "certain"]
+Strength = Literal["weak", "few", "strong", "certain"]  # "few" is a strong tie among few values
+_ORDER, _WEAK = get_args(Strength), ("weak", "few")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,29 +37,25 @@ class _Suspect:
 
 
 def check_grouping(table: Table, groups: TextColumn | None) -> list[Finding]:
-    findings, weak, strong = [], [], []
+    findings, weak, strong = [], dict[str, _Suspect](), []
     for key in keys_of(table, groups):
         spread = spread_of(key, table.groups)
         is_category = key.name in table.cells.stated_categories
         found = [one for by in (_by_its_rows, _by_its_name) if (one := by(key, spread, table))]
-        suspect = min(found, key=lambda one: one.strength == "weak", default=None)
-        if suspect is None or (is_category and suspect.strength == "weak"):
+        suspect = max(found, key=lambda one: min(_ORDER.index(one.strength), 2), default=None)
+        if suspect is None or (is_category and suspect.strength in _WEAK):
             continue
-        if suspect.strength == "weak":
-            weak.append(suspect)
+        if suspect.strength in _WEAK:
+            weak.setdefault(key.name, suspect)
         elif is_category and suspect.strength == "strong" and key.stem is None:
             findings += _as_a_category(key)
         else:
             strong.append(suspect)
-    if not strong and not weak:
-        return findings
-    # Whatever these groups leave uncovered is found in the next run.
-    first = max(strong or weak, key=lambda one: one.coarseness)
-    text = f"{_subject(first.key, first.spread, table)}; {', and '.join(first.signs)}."
     if not strong:
-        remedy = "If rows that share one belong together, the bound may be false"
-        text = f"{text[0].upper()}{text[1:]} {remedy}. {_remedy(first, table)}."
-        return [*findings, warning("possible_groups", text)]
+        return [*findings, *(_of_a_weak_sign(suspect, table) for suspect in weak.values())]
+    # Whatever these groups leave uncovered is found in the next run.
+    first = max(strong, key=lambda one: one.coarseness)
+    text = f"{_subject(first.key, first.spread, table)}; {', and '.join(first.signs)}."
     text += f" {_remedy(first, table)}."
     if first.strength == "strong" and first.key.stem is None and not first.key.is_prose:
         text += (
@@ -66,6 +63,15 @@ def check_grouping(table: Table, groups: TextColumn | None) -> list[Finding]:
             "with --categorical (a frame's category)."
         )
     return [*findings, doubt("groups", text)]
+
+
+def _of_a_weak_sign(suspect: _Suspect, table: Table) -> Finding:
+    name, subject = suspect.key.name, _subject(suspect.key, suspect.spread, table)
+    text = f"{subject}; {', and '.join(suspect.signs)}."
+    if suspect.strength == "few":
+        return doubt("few_groups", f"{text} {_remedy(suspect, table)}.", name)
+    assumed = "Rows that share one are independent; if they belong together, that takes --group."
+    return assumption("weak_groups", f"{text[0].upper()}{text[1:]} {assumed}")
 
 
 def _is_named(key: Key, spread: Spread) -> bool:
@@ -109,7 +115,7 @@ def _by_its_rows(key: Key, spread: Spread, table: Table) -> _Suspect | None:
     if spread.repeated < (FEW_VALUES if is_supported else MANY_VALUES):
         if neighbour <= STRONG and not (is_supported and strongest > STRONG):
             return None
-        strength = "weak"
+        strength = "few"
     signs = {
         "rows that share one tend to share their label": ties.label > MILD,
         "the predictions for one tend to be wrong together": ties.error > max(ties.label, MILD),

@@ -5,9 +5,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from pacsvm.certificates.guards.columns import count_columns, leaks, training_marks
 from pacsvm.certificates.guards.copies import copied_class
 from pacsvm.certificates.guards.counters import check_counters
 from pacsvm.certificates.guards.grouping import check_grouping
+from pacsvm.certificates.guards.near_copies import near_copies
 from pacsvm.certificates.guards.oversampling import oversampling
 from pacsvm.certificates.guards.table import Table
 from pacsvm.core.arrays import Integers, is_sparse, ranks_within
@@ -25,19 +27,22 @@ _STATED = assumption(
     "real_repeats", "The repeated or very close rows arose naturally, as the user stated."
 )
 # The studies certify one data set many times over.
-_CHECKED: WeakKeyDictionary[Dataset, dict[tuple[bool, bool], list[Finding]]] = WeakKeyDictionary()
+_CHECKED: WeakKeyDictionary[Dataset, dict[tuple[bool, ...], list[Finding]]] = WeakKeyDictionary()
 
 
 def check_independence(
-    dataset: Dataset, repeats_are_real: bool, by_class: bool = False
+    dataset: Dataset, repeats_are_real: bool, by_class: bool = False, is_given: bool = False
 ) -> list[Finding]:
-    known, options = _CHECKED.setdefault(dataset, {}), (repeats_are_real, by_class)
+    """``is_given`` says that a model was fitted elsewhere, and has not seen these rows."""
+    known, options = _CHECKED.setdefault(dataset, {}), (repeats_are_real, by_class, is_given)
     if options not in known:
-        known[options] = _check(dataset, repeats_are_real, by_class)
+        known[options] = _check(dataset, *options)
     return known[options]
 
 
-def _check(dataset: Dataset, repeats_are_real: bool, by_class: bool) -> list[Finding]:
+def _check(
+    dataset: Dataset, repeats_are_real: bool, by_class: bool, is_given: bool
+) -> list[Finding]:
     units = "rows" if dataset.groups is None else "groups"
     assumed = (
         f"The {units} are independent draws from the distribution that future {units} come from."
@@ -51,7 +56,18 @@ def _check(dataset: Dataset, repeats_are_real: bool, by_class: bool) -> list[Fin
     if doubts_among(grouping):  # which explains any rows that are alike, and has the remedy
         made = []
     counters = check_counters(table, dataset.unread)
-    return [assumption("independence", assumed), *grouping, *made, *counters]
+    if dataset.counts is not None:  # a line is then no draw, and may well be like another
+        made = []
+    elif not doubts_among(grouping + made):
+        made = [*made, *near_copies(table), *count_columns(table)]
+    findings = [assumption("independence", assumed), *grouping, *made, *counters]
+    if is_given:
+        findings += training_marks(table)
+    if dataset.has_features and not any(
+        one.code in ("groups", "sorted_counter") for one in findings
+    ):
+        findings += [one for one in leaks(table) if one.column not in dataset.unread]
+    return findings
 
 
 def _answers(dataset: Dataset) -> Integers | None:

@@ -13,7 +13,7 @@ from pacsvm.certificates.guards.table import Table
 from pacsvm.core.arrays import Floats, Integers
 from pacsvm.core.prose import has_words
 from pacsvm.data.cells import TextColumn
-from pacsvm.data.names import are_dates
+from pacsvm.data.names import are_dates, names_a_reply
 
 FEWEST_FOR_STEMS = 16
 _WORD, _GAP = r"(\pN+|\pL+)", r"[^\pN\pL]*"
@@ -33,11 +33,11 @@ def keys_of(table: Table, groups: TextColumn | None) -> Iterator[Key]:
     for place, values in table.whole_columns.items():
         if place not in table.counters:
             yield Key(table.cells.number_name(place), _ranks(values), place)
-    prose = table.cells.prose
+    prose, has_others = table.cells.prose, table.cells.features or len(table.cells.texts) > 1
     for column in table.cells.texts:
         if column not in prose:
             yield Key(column.name, column.codes)
-        elif table.cells.features or len(table.cells.texts) > 1:  # else equal texts are copies
+        elif has_others and not names_a_reply(column.name):  # else equal texts are copies, or stock
             yield _text_key(column)
         if column not in prose or not _has_words(column):
             yield from _stems(column)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,9 +11,11 @@ from scipy.optimize import linear_sum_assignment
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.guards.chance import BEYOND_CHANCE
-from pacsvm.core.arrays import Integers
-from pacsvm.core.findings import Finding, warning
+from pacsvm.core.arrays import Floats, Integers, Mask
+from pacsvm.core.findings import Finding, doubt, warning
 from pacsvm.core.wording import counted, listing, quote
+from pacsvm.data.cells import cited
+from pacsvm.data.dataset import Dataset
 
 LABEL_CODES = ("unlabelled", "backwards_scores", "renumbered_classes")
 MOST_CLASSES, FEWEST_ROWS = 1000, 20
@@ -22,7 +25,10 @@ _UNLABELLED = re.compile(r"-1(\.0)?|-100|-9+|\d+:\?|unlabell?ed|unknown", re.IGN
 def label_notes(evidence: Evidence) -> Iterator[Finding]:
     evidence = evidence[np.flatnonzero(evidence.is_answered)]
     labels, truth, predicted = list(evidence.labels), evidence.truth, evidence.answers
-    rows, answers = np.bincount(truth, minlength=len(labels)), set(predicted.tolist())
+    rows, answers = (
+        np.bincount(truth, evidence.counts, len(labels)).astype(int),
+        set(predicted.tolist()),
+    )
     for place, label in enumerate(labels):
         is_a_side = len(labels) == 2 and not str(label).endswith("?")  # as −1 against +1
         if place not in answers and not is_a_side and _UNLABELLED.fullmatch(str(label)):
@@ -30,42 +36,76 @@ def label_notes(evidence: Evidence) -> Iterator[Finding]:
                 "unlabelled",
                 f"Check the labels: {quote(label)} is never predicted, and may mean unlabelled. "
                 f"Its {counted(rows[place], 'row')} count as errors; if they have no label, "
-                "certify without them.",
+                f"give --map={shlex.quote(f'{label}=')} --skip-unlabelled.",
             )
-    if len(labels) <= MOST_CLASSES and len(truth) >= FEWEST_ROWS:
-        yield from _renumbering(labels, truth, predicted)
+    if len(labels) <= MOST_CLASSES and rows.sum() >= FEWEST_ROWS:
+        yield from _renumbering(labels, truth, predicted, evidence.counts)
 
 
-def backwards_notes(evidence: Evidence, positive: int | None) -> Iterator[Finding]:
+def score_doubts(evidence: Evidence, positive: int | None, dataset: Dataset) -> Iterator[Finding]:
     """``positive`` should get the high scores; or, if it is None, the right answers should."""
-    evidence = evidence[np.flatnonzero(evidence.is_answered)]
+    evidence, name = evidence[np.flatnonzero(evidence.is_answered)], dataset.score_name
     assert evidence.scores is not None
     is_due = evidence.is_right if positive is None else evidence.truth == positive
-    high, low = np.sort(evidence.scores[is_due]), np.sort(evidence.scores[~is_due])
-    if not len(high) or not len(low):
+    if is_due.all() or not is_due.any():
         return
-    below = np.searchsorted(low, high, "left") + np.searchsorted(low, high, "right")
-    area = below.mean() / (2 * len(low))
-    standard_error = math.sqrt((len(high) + len(low) + 1) / (12 * len(high) * len(low)))
-    if area < 0.5 - BEYOND_CHANCE * standard_error:  # the test of Mann and Whitney
-        what, remedy = "the right answers", "A confidence should be high where the model is sure"
+    area, (high, low) = _area(evidence.scores, is_due), np.bincount(is_due)
+    standard_error = math.sqrt((high + low + 1) / (12 * high * low))
+    if positive is not None and _is_a_confidence(dataset, positive, area):
+        yield doubt(
+            "confidence_scores",
+            f"the scores in {cited(name)} look like the confidence in each prediction. "
+            "Give the positive class's own score as --score; or certify --predicted without one.",
+            name,
+        )
+    elif area < 0.5 - BEYOND_CHANCE * standard_error:  # the test of Mann and Whitney
+        what, remedy = "the right answers", "Give a --score that is high where the model is sure"
         if positive is not None:
-            what, remedy = f"class {quote(evidence.labels[positive])}", "Check --positive"
-        yield warning(
+            what = f"class {quote(evidence.labels[positive])}"
+            remedy = "Name the class that a high score means with --positive"
+        yield doubt(
             "backwards_scores",
-            f"Check the labels: the scores rank backwards, with {what} mostly getting the lower "
+            f"the scores in {cited(name)} rank backwards, with {what} mostly getting the lower "
             f"ones (the area under the ROC curve is {area:.2f}). {remedy}.",
+            name,
         )
 
 
-def _renumbering(labels: list[Any], truth: Integers, predicted: Integers) -> Iterator[Finding]:
+def _area(scores: Floats, is_due: Mask) -> float:
+    """Under the ROC curve."""
+    high, low = np.sort(scores[is_due]), np.sort(scores[~is_due])
+    below = np.searchsorted(low, high, "left") + np.searchsorted(low, high, "right")
+    return float(below.mean() / (2 * len(low)))
+
+
+def _is_a_confidence(dataset: Dataset, positive: int, area: float) -> bool:
+    """A confidence is seldom under a half, and follows neither the classes nor the answers."""
+    scores, answers = dataset.scores, dataset.predicted
+    assert scores is not None
+    top = 1 if scores.max() <= 1 else 100
+    if len(scores) < FEWEST_ROWS or scores.min() < 0 or not 0.9 * top <= scores.max() <= top:
+        return False
+    if answers is None or len(np.unique(answers == positive)) < 2:
+        return bool(scores.min() >= top / 2 and area < 0.85)
+    is_right, follows = answers == dataset.codes, _area(scores, answers == positive)
+    if scores.min() >= top / 2:
+        return follows < 0.95
+    return follows < 0.75 and not is_right.all() and _area(scores, is_right) > max(area, 1 - area)
+
+
+def _renumbering(
+    labels: list[Any], truth: Integers, predicted: Integers, counts: Integers | None
+) -> Iterator[Finding]:
     count, strays = len(labels), predicted >= len(labels)
     # Numbering from 0 against numbering from 1 leaves one prediction that is no class.
     pairs = np.zeros((count + 1, count))
-    np.add.at(pairs, (np.where(strays, count, predicted), truth), 1)
+    np.add.at(pairs, (np.where(strays, count, predicted), truth), 1 if counts is None else counts)
     answers, classes = linear_sum_assignment(pairs, maximize=True)
-    error, least = np.mean(truth != predicted), 1 - pairs[answers, classes].sum() / len(truth)
-    guessing = 1 - pairs.sum(axis=0).max() / len(truth)
+    error, least = (
+        1 - np.trace(pairs) / pairs.sum(),
+        1 - pairs[answers, classes].sum() / pairs.sum(),
+    )
+    guessing = 1 - pairs.sum(axis=0).max() / pairs.sum()
     if error - least > 0.2 and least < min(error, guessing) / 2:
         names = [*map(quote, labels), "what is no class"]
         moves = [

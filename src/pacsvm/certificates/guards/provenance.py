@@ -8,7 +8,7 @@ from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.guards.neighbours import column_units, in_units, nearest
 from pacsvm.core.arrays import Array, Matrix, dense, is_sparse
 from pacsvm.core.features import as_features
-from pacsvm.core.findings import Finding, warning
+from pacsvm.core.findings import Finding, assumption
 from pacsvm.data.hashing import row_digests
 from pacsvm.models.svm import Svm
 
@@ -56,8 +56,8 @@ def check_unseen(kept: Matrix, rows: Matrix) -> list[Finding]:
             raise ValueError(f"{overlap}, more than repeats explain: {verdict}")
     if twins := _near_twins(kept, rows):
         raise ValueError(f"{twins} are among the rows, but for rounding: {verdict}")
-    text = f"{overlap}. Repeats in the data can explain that, but check that the rows are unseen."
-    return [warning("seen_rows", text)] if hits else []
+    text = f"{overlap}. They are natural repeats, and the rows are unseen."
+    return [assumption("seen_rows", text)] if hits else []
 
 
 def _is_too_many(hits: int, count: int, chance: float, level: float) -> bool:

@@ -20,6 +20,14 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
     if request.require:
         text = "The requirements were stated before any result on these rows was seen."
         yield assumption("fixed_requirements", text)
+        if dataset.other_labels:
+            label, others = str(dataset.label), quoted(dataset.other_labels)
+            text = (
+                f"the label was taken to be {quote(label)} by its position, and it could also be "
+            )
+            yield doubt("guessed_label", f"{text}{others}. Name it with --label.", label)
+    if dataset.counts is not None:
+        yield assumption("counts", "Each case that a line counts is an independent draw.")
     if request.threshold is not None:
         yield assumption("fixed_threshold", "The threshold was fixed without these rows.")
     if evidence.rival_is_right is not None:
@@ -112,10 +120,5 @@ def _of_subgroups(subgroups: Subgroups, split: Split, evaluation: Evaluation) ->
             )
     if evaluation.evidence.groups is not None and split.request.require:
         early = np.bincount(subgroups.codes[split.partition.prior_part], None, len(names))
-        if late := [name for name, rows in zip(names, early, strict=True) if not rows]:
-            yield warning(
-                "unplanned_subgroup",
-                f"The subgroup {quoted(late)} is only in the test rows. It had to meet the "
-                "requirements too, and each of its claims holds by itself; but with groups, the "
-                "confidence of the pass as a whole covers only the others.",
-            )
+        if not early.all() and not is_chosen:
+            yield assumption("all_subgroups", "The listed subgroups are all that there are.")

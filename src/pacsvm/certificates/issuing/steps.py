@@ -1,5 +1,7 @@
 """The steps to a certificate. The command, Python, the workflow and `verify` all take them."""
 
+import shlex
+from dataclasses import replace
 from typing import Any
 
 from pacsvm.certificates.claims.guarantees import VoteBound
@@ -19,6 +21,7 @@ from pacsvm.certificates.thresholds.starts import plan_sequence
 from pacsvm.core.findings import Finding
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress, silent
+from pacsvm.data.cells import cited
 from pacsvm.data.dataset import Dataset
 
 
@@ -68,9 +71,21 @@ def _check(
 ) -> list[Finding]:
     progress("Checking the rows", 0)
     request = split.request
+    is_given = request.source == "predictions" or request.unseen
     with own_threads():
         of_the_rows = check_independence(
-            dataset, request.repeats_are_real, bool(request.prevalence)
+            dataset, request.repeats_are_real, bool(request.prevalence), is_given
         )
-    conditions = conditions_of(dataset, split, evaluation)
-    return [*of_the_rows, *evaluation.findings, *conditions, *dataset.findings]
+    findings = [*of_the_rows, *evaluation.findings, *conditions_of(dataset, split, evaluation)]
+    harmless = dataset.harmless | set(map(str, request.harmless))
+    return [*(_unless_harmless(one, harmless) for one in findings), *dataset.findings]
+
+
+def _unless_harmless(finding: Finding, harmless: frozenset[str]) -> Finding:
+    if finding.column is None:
+        return finding
+    if finding.column in harmless:
+        text = f"Column {cited(finding.column)} is harmless, as the user stated."
+        return replace(finding, kind="assumption", text=text)
+    option = f"--harmless {shlex.quote(finding.column.removeprefix('number '))} (harmless=)"
+    return replace(finding, text=f"{finding.text} If you know that it does no harm, give {option}.")

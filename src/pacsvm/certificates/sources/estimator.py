@@ -27,9 +27,8 @@ from pacsvm.models.wrapped import Wrapped, fit_with_groups, usual_threshold
 
 _WAS_FITTED = warning(
     "already_fitted",
-    "The estimator was fitted already. That fit was discarded, and a clone was fitted anew. "
-    "If its settings were tuned on these rows, the bound does not hold: pass the search "
-    "itself, unfitted.",
+    "The estimator was fitted already. That fit was discarded, and a clone was fitted anew. To "
+    "tune its settings on these rows, pass the search itself, unfitted.",
 )
 
 

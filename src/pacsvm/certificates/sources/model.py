@@ -21,7 +21,7 @@ from pacsvm.certificates.sources.partition import Partition
 from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.core.arrays import Array, Integers, Matrix, is_sparse
 from pacsvm.core.features import as_features
-from pacsvm.core.findings import warning
+from pacsvm.core.findings import assumption
 from pacsvm.core.frames import column_names, select_columns
 from pacsvm.core.progress import Progress
 from pacsvm.data.answers import ABSTAINED
@@ -30,10 +30,10 @@ from pacsvm.models.batches import DEPENDS_ON_THE_BATCH, depends_on_the_batch
 from pacsvm.models.svm import Svm
 from pacsvm.models.transformers import acts_row_by_row
 
-_UNCHECKED = warning(
+_UNCHECKED = assumption(
     "unchecked_rows",
-    "The model keeps some of its training rows, but a copy of it could not be run, so these rows "
-    "were not checked against them. Make sure that they are unseen.",
+    "The model keeps some of its training rows, and none is among these. That was not checked, "
+    "since a copy of it could not be run.",
 )
 
 

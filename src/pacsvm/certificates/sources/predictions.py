@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.guards.mismatch import backwards_notes, label_notes
+from pacsvm.certificates.guards.mismatch import label_notes, score_doubts
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.evidence import bound_evidence, empty_evidence, pilot_of
 from pacsvm.certificates.sources.given import on_unseen_rows, split_for_a_given_model
@@ -42,6 +42,8 @@ class Predictions:
     def split(self, dataset: Dataset, request: Request) -> PredictionsSplit:
         empty = empty_evidence(dataset, request, plain_labels(dataset.classes))
         goal = _goal(dataset, request, empty)
+        if dataset.counts is not None and goal is not None and request.threshold is None:
+            raise ValueError("with --count no threshold can be chosen; fix one with --threshold")
         split = split_for_a_given_model(
             dataset, request, None, goal is not None and goal.needs_pilot
         )
@@ -73,7 +75,7 @@ class Predictions:
             pilot = pilot_of(
                 dataset, split, partition.evidence(prior, answers[prior], scores[prior])
             )
-        warnings += backwards_notes(evidence, goal.rule.above)
+        warnings += score_doubts(evidence, goal.rule.above, dataset)
         evaluation = on_unseen_rows(evidence, request, covers, warnings)
         if goal.rule.above is not None:
             evidence = replace(evidence, known_classes=2)

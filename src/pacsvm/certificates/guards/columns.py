@@ -1,0 +1,142 @@
+"""Columns that say that a file does not mean what it is taken for."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.certificates.guards.table import Table
+from pacsvm.core.arrays import Array, Floats, Integers, Mask
+from pacsvm.core.findings import Finding, doubt
+from pacsvm.data.cells import TextColumn, cited
+from pacsvm.data.names import words_of
+from pacsvm.data.screening import constants_and_copies
+
+_TRAINING = re.compile(r"train|training|trn|in ?sample")
+_TESTING = re.compile(r"test(ing)?|tst|val|valid(ation)?|dev|eval(uation)?|hold ?out|held ?out")
+_SPLIT_NAME = re.compile(
+    r"(.* )?(split|set|subset|dataset|partition|fold|phase|usage|sample)( .*)?"
+)
+_TRAINING_FLAG = re.compile(r"(.* )?(train|training|trained|in ?sample)( (set|data|row|flag|on))?")
+_TESTING_FLAG = re.compile(r"(is|in) (test|val\w*|eval)( set)?|(is |in )?(hold|held) ?out|test set")
+_COUNT_NAME = re.compile(
+    r"n|counts?|cnt|freq(uency)?|occurrences|(n|num|number of) ?(cases|rows|obs|samples)|cases"
+)
+_YES, _NO = {"1", "true", "yes", "y", "t"}, {"0", "false", "no", "n", "f"}
+MOST_VALUES, FEWEST_ROWS = 20, 20  # of whole numbers that are codes; and for a leak
+IMPURE = 0.02  # of the errors of guessing, which a column that gives the label away may leave
+
+
+def training_marks(table: Table) -> Iterator[Finding]:
+    """For a model that was fitted elsewhere. Our own fit makes its own split."""
+    for column in _categories(table):
+        name, values = column.name, column.categories
+        values = values[:: max(1, len(values) // 300)].tolist()  # of a path or a key, some will do
+        is_training = _marks_training(words_of(name), list(map(words_of, values)))
+        if is_training.any():
+            others = [value for value, marks in zip(values, is_training, strict=True) if not marks]
+            others.sort(key=lambda value: not words_of(value).startswith("test"))
+            remedy = "Certify only rows that the model never saw"
+            if others and len(values) <= MOST_VALUES:
+                remedy = f"Select the others, as with --where {shlex.quote(f'{name}={others[0]}')}"
+            yield doubt(
+                "training_rows", f"column {cited(name)} marks training rows. {remedy}.", name
+            )
+
+
+def _marks_training(name: str, values: list[str]) -> Mask:
+    if _TRAINING_FLAG.fullmatch(name) and set(values) <= _YES | _NO:
+        return np.isin(values, list(_YES))
+    if _TESTING_FLAG.fullmatch(name) and set(values) <= _YES | _NO:
+        return np.isin(values, list(_NO))
+    # A train may be a vehicle, so it takes a telling name, or a test beside it.
+    is_named = _SPLIT_NAME.fullmatch(name) and len(values) <= MOST_VALUES
+    if not is_named and not any(_starts_with(_TESTING, value) for value in values):
+        return np.zeros(len(values), dtype=bool)
+    return np.array([_starts_with(_TRAINING, value) for value in values], dtype=bool)
+
+
+def _starts_with(word: re.Pattern[str], value: str) -> bool:
+    return bool(re.match(rf"({word.pattern})(?![a-z])", value))
+
+
+def count_columns(table: Table) -> Iterator[Finding]:
+    """Whole numbers that are named as counts, or that stand beside each cell of a table once."""
+    for place, values in table.whole_columns.items():
+        name = table.cells.number_name(place)
+        if place in table.counters and not _COUNT_NAME.fullmatch(words_of(name)):
+            continue
+        if not (np.all(values >= 0) and values.max() > 1):
+            continue
+        is_named = table.predicted is not None and _COUNT_NAME.fullmatch(words_of(name))
+        if (is_named and not _numbers_in_order(values)) or _lists_each_cell_once(table, place):
+            remedy = f"If so, give --count {shlex.quote(name)}"
+            if table.predicted is None:
+                remedy = "If so, write a line for each case"
+            text = f"column {cited(name)} may hold how many cases each line stands for. {remedy}."
+            yield doubt("counts", text, name)
+
+
+def _numbers_in_order(values: Floats) -> bool:
+    return len(values) >= FEWEST_ROWS and bool(np.all(np.diff(values) == 1))
+
+
+def _lists_each_cell_once(table: Table, count: int) -> bool:
+    """Independent rows would repeat a combination, if they filled so many of the possible ones."""
+    cells = table.cells
+    if len(table) > 100_000 or cells.numbers.shape[1] + len(cells.texts) > 10:
+        return False
+    columns: list[Array] = [table.classes, *(column.codes for column in cells.texts)]
+    columns += [values for place, values in table.whole_columns.items() if place != count]
+    columns += [] if table.predicted is None else [table.predicted]
+    frame = pd.DataFrame(dict(enumerate(columns)))
+    sizes = frame.nunique(dropna=False)
+    pairs, possible = len(frame) * (len(frame) - 1) / 2, sizes.astype(float).prod()
+    is_full = len(frame) == possible or pairs > 7 * possible
+    return bool(sizes.max() < len(frame) and is_full and not frame.duplicated().any())
+
+
+def leaks(table: Table) -> Iterator[Finding]:
+    """Features whose every value belongs to one class, or very nearly."""
+    if len(table) < FEWEST_ROWS:
+        return
+    names = constants_and_copies(table.cells, table.classes)[1]
+    for column in _categories(table):
+        if (
+            column.is_feature
+            and column.name not in names
+            and _decides_the_class(column.codes, table)
+        ):
+            names.append(column.name)
+    for name in names:
+        yield doubt(
+            "leak",
+            f"column {cited(name)} gives the label away. If it is not known when a prediction is "
+            f"needed, leave it out (--drop {shlex.quote(name.removeprefix('number '))}).",
+            name,
+        )
+
+
+def _decides_the_class(codes: Integers, table: Table) -> bool:
+    """By the commonest class of the other units with the same value."""
+    rows = np.arange(0, len(table), max(1, len(table) // 20_000))
+    frame = pd.DataFrame({"value": codes[rows], "label": table.classes[rows]})
+    if table.groups is not None:
+        frame = frame.assign(group=table.groups[rows]).drop_duplicates()
+    sizes, cells = frame["value"].value_counts(), frame[["value", "label"]].value_counts()
+    errors = len(frame) - cells.groupby("value").max().sum() + np.sum(sizes == 1) / 2
+    guessing = len(frame) - frame["label"].value_counts().max()
+    return bool(guessing >= FEWEST_ROWS / 2 and errors <= IMPURE * guessing)
+
+
+def _categories(table: Table) -> Iterator[TextColumn]:
+    """Each column of text or of few whole numbers."""
+    cells, prose = table.cells, table.cells.prose
+    yield from (column for column in cells.texts if column not in prose)
+    for place, values in table.whole_columns.items():
+        if len(pd.unique(values[:2000])) <= MOST_VALUES:
+            codes, found = pd.factorize(values)
+            texts = pd.Index([f"{value:g}" for value in found], dtype=str)
+            yield TextColumn(cells.number_name(place), codes, texts, place < cells.features)
