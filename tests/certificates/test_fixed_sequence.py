@@ -15,6 +15,7 @@ from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.sources.partition import shuffle
 from pacsvm.certificates.thresholds.fixed_sequence import along_a_grid, fixed_sequence_test
 from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
+from pacsvm.data.answers import Subgroups
 
 
 def scored(rows=400, seed=0):
@@ -46,11 +47,14 @@ def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, e
     if name == "error":
         scores, rule, limit = abs(scores - 1), ThresholdRule(None), 1 - limit
     if extra == "subgroups":
-        more = {"subgroups": rng.integers(2, size=80), "subgroup_names": ["a", "b"]}
+        more = {
+            "subgroups": tuple(Subgroups(rng.integers(2, size=80), ["a", "b"], by) for by in "xy")
+        }
     elif extra == "prevalence" and name != "error":
         more = {"prevalence": np.array([0.7, 0.3])}
     elif extra == "third class" and name != "error":
         truth[:12], labels, more = 2, [0, 1, 2], {"prevalence": np.array([0.6, 0.38, 0.02])}
+        more["has_older_bounds"] = True  # the search counts all of a third class as false alarms
     evidence = Evidence(labels, truth, answers, scores=np.round(scores / step) * step, **more)
     signed = signed_scores_of(name, rule, evidence)
     values = signed.values[np.isfinite(signed.values)]

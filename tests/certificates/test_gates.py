@@ -25,7 +25,6 @@ def log(tmp_path):
 @pytest.mark.parametrize(
     "options",
     [
-        "--by site --by sex",
         "--group site --group=sex",
         "--delta 0.01 --delta 0.2",
         "--label site --label label",
@@ -45,18 +44,16 @@ def test_a_repeat_that_drops_nothing_is_allowed(command, log):
 
 def test_a_requirement_has_one_verdict_without_a_seed(command, log):
     X, require = np.random.default_rng(0).normal(size=(1000, 2)) + LABELS[:, None], {"error": 0.5}
-    groups, fitted = np.arange(1000) // 4, GaussianNB().fit(-X[::-1], LABELS)
     roads = [
-        lambda **k: certify_predictions(LABELS, ANSWERS, groups=groups, **k),
-        lambda **k: pacsvm.certify(fitted, X, LABELS, unseen=True, groups=groups, **k),
+        lambda **k: certify_predictions(LABELS, scores=X[:, 0], costs={(1, 0): 3}, **k),
         lambda **k: CertifiedClassifier(GaussianNB(), **k).fit(X, LABELS).certificate_,
         lambda **k: CertifiedSVC(kernel="linear", **k).fit(X, LABELS).certificate_,
     ]
     for road in roads:
         assert road(require=require) == road(require=require, random_state=0)
         assert road().seed != road().seed
-    pd.read_csv(log).assign(patient=groups).to_csv(log, index=False)
-    assert "Seed: 0." in command("certify", log, *GATE, "--group", "patient").out
+    pd.DataFrame({"label": LABELS, "x": X[:, 0]}).to_csv(log, index=False)
+    assert "Seed: 0." in command("certify", log, "--kernel=linear", "--require=error=0.5").out
 
 
 def test_only_a_failed_certificate_is_false():

@@ -139,10 +139,10 @@ def test_repeats_within_a_group_are_no_cause_for_an_estimate():
         ("ages", ["10-19", "20-29"] * 150, False),
     ],
 )
-def test_a_date_earns_a_warning(name, values, warns):
+def test_a_date_earns_an_assumption(name, values, warns):
     certificate = screened(pd.DataFrame(X).add_prefix("x").assign(**{name: values}), Y)
     assert certificate.kind == "certificate"
-    assert any("time order" in text for text in certificate.warnings) == warns
+    assert any("close in time" in text for text in certificate.assumptions) == warns
 
 
 def test_the_nearest_rows_are_those_of_a_full_sort():

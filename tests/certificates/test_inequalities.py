@@ -11,13 +11,8 @@ from scipy.stats import binom
 
 from pacsvm.certificates.claims import inequalities
 from pacsvm.certificates.claims.allocation import Level, at_price
-from pacsvm.certificates.claims.inequalities import (
-    betting,
-    betting_shows,
-    catoni,
-    clopper_pearson,
-    seeger,
-)
+from pacsvm.certificates.claims.inequalities import catoni, clopper_pearson, seeger
+from pacsvm.certificates.claims.older import betting
 
 deltas = st.floats(1e-12, 0.99)
 
@@ -70,7 +65,7 @@ def is_rejected(losses, risk, level, delta):
 
 @given(st.lists(st.sampled_from([0, 1]) | st.floats(0, 1), max_size=80), deltas, st.floats(1e-3, 1))
 def test_betting_is_the_least_risk_that_the_slow_bet_rejects(losses, delta, discount):
-    bound = betting(np.array(losses, dtype=float), Level(delta * discount, delta))
+    bound = betting(np.array(losses, dtype=float), None, Level(delta * discount, delta))
     assert bound == 1 or is_rejected(losses, bound, delta * discount, delta)
     assert not is_rejected(losses, bound - 1e-8, delta * discount, delta)
 
@@ -110,20 +105,12 @@ def test_clopper_pearson_where_scipys_inverse_is_far_off(count, delta):
 @pytest.mark.parametrize("factor", [0.2, 1 - 1e-7, 1 + 1e-7, 3, 1e9, math.nan])
 def test_no_inverse_is_trusted(factor, monkeypatch):
     losses = np.random.default_rng(0).beta(1, 9, 200)
-    right = clopper_pearson(20, 300, 0.05), betting(losses, Level(0.05, 0.05))
+    right = clopper_pearson(20, 300, 0.05), betting(losses, None, Level(0.05, 0.05))
     for name in ("betainccinv", "brentq"):
         inverse = getattr(inequalities, name)
         monkeypatch.setattr(inequalities, name, lambda *a, f=inverse, **k: factor * f(*a, **k))
-    found = clopper_pearson(20, 300, 0.05), betting(losses, Level(0.05, 0.05))
+    found = clopper_pearson(20, 300, 0.05), betting(losses, None, Level(0.05, 0.05))
     assert found == pytest.approx(right, rel=1e-9)
-
-
-@given(st.integers(0, 99), st.integers(1, 300), st.floats(0, 1))
-def test_a_bet_shows_a_risk_just_where_its_bound_meets_it(seed, count, risk):
-    losses = np.random.default_rng(seed).beta(1, 4, count)
-    bound = betting(losses, Level(0.01, 0.05))
-    if bound == 1 or abs(risk - bound) > 1e-9:
-        assert betting_shows(risk, losses, Level(0.01, 0.05)) == (bound <= risk)
 
 
 @pytest.mark.slow

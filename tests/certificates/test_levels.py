@@ -10,7 +10,11 @@ from sklearn.naive_bayes import GaussianNB
 
 from pacsvm import CertifiedClassifier, CertifiedSVC, certify_predictions
 from pacsvm.certificates.claims.allocation import Level, split
+from pacsvm.certificates.issuing.steps import issue
+from pacsvm.certificates.request import PredictionsRequest
 from pacsvm.certificates.sources.partition import shuffle
+from pacsvm.certificates.sources.predictions import Predictions
+from pacsvm.data.in_memory import dataset_of_predictions
 
 TRUTH = np.arange(1000) % 2
 SCORES = np.random.default_rng(0).normal(2.5 * TRUTH)
@@ -46,15 +50,19 @@ def test_the_search_for_a_precision_has_97_percent_shared_among_its_starts(facto
     assert (len(found.walk.starts), found.passed) == (1, factor > 1)
 
 
+def as_in_format_3(truth, answers, groups=None, against=None, random_state=None):
+    dataset = dataset_of_predictions(truth, answers, groups, against=against)
+    return issue(Predictions(), dataset, PredictionsRequest(seed=random_state, rules=3)).certificate
+
+
 @pytest.mark.parametrize(("wins", "losses"), [(60, 20), (20, 60)])
-def test_the_gains_three_parts_have_80_10_and_10_percent(wins, losses):
+def test_the_older_gains_three_parts_have_80_10_and_10_percent(wins, losses):
     row = np.arange(1000)
     ours, rival = TRUTH ^ (row < losses), TRUTH ^ (row >= 1000 - wins)
     lead = 2 * lower(wins, 80, 0.04) - 1
     differ = lower(80, 1000, 0.005) if lead > 0 else 1 - lower(920, 1000, 0.005)
-    assert claim(certify_predictions(TRUTH, ours, against=rival), "gain").bound == pytest.approx(
-        lead * differ
-    )
+    found = claim(as_in_format_3(TRUTH, ours, against=rival), "gain")
+    assert found.bound == pytest.approx(lead * differ)
 
 
 def test_a_prevalence_divides_the_level_among_the_classes():
@@ -66,7 +74,7 @@ def test_a_prevalence_divides_the_level_among_the_classes():
 
 
 def slow_bet(losses, level, delta):
-    """The bet of docs/proofs.md, a group at a time."""
+    """The bet of formats 2 and 3, a group at a time."""
 
     def surplus(risk):
         wealth, best, total, squares = 1.0, 0.0, 0.5, 0.25
@@ -86,7 +94,7 @@ def test_the_bet_takes_each_groups_mean_in_the_seeds_order_at_its_level(seed):
     groups = np.repeat(np.arange(300), rng.integers(1, 9, 300))
     truth, noise = rng.integers(2, size=len(groups)), rng.random((2, len(groups)))
     is_wrong, rival_is_wrong = noise < rng.beta(0.5, 1.5, (2, 300))[:, groups]
-    found = certify_predictions(
+    found = as_in_format_3(
         truth, truth ^ is_wrong, groups=groups, against=truth ^ rival_is_wrong, random_state=seed
     )
 

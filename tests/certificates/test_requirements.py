@@ -66,12 +66,10 @@ def test_an_estimate_never_passes(command):
 def test_the_gain_is_paired():
     rows = counts(a_a_b=421, a_b_a=270, a_a_a=4309, b_b_b=5000)
     gain = claims(certify_predictions(rows[0], rows[1], against=rows[2]))["gain"]
-    lead, differs = 2 * beta.ppf(0.04, 421, 271) - 1, beta.ppf(0.005, 691, 9310)
-    assert (gain.observed, gain.bound) == pytest.approx((0.0151, lead * differs))
     loss = claims(certify_predictions(rows[0], rows[2], against=rows[1]))["gain"]
-    assert loss.bound == pytest.approx(
-        (2 * beta.ppf(0.04, 270, 422) - 1) * beta.isf(0.005, 692, 9309)
-    )
+    margin = 1.645 * np.sqrt(691 / 10_000 - 0.0151**2) / 100  # of the paired normal interval
+    assert (gain.observed, gain.bound) == pytest.approx((0.0151, 0.0151 - margin), abs=2e-4)
+    assert loss.bound == pytest.approx(-0.0151 - margin, abs=2e-4)
 
 
 def test_an_abstention_is_no_answer_but_counts_against_the_gain():

@@ -149,7 +149,8 @@ def test_columns_are_found_by_name_in_any_frame(make, tmp_path):
 )
 def test_a_frame_whose_file_would_be_refused_fits_with_a_warning(values, warning):
     frame = pl.from_pandas(FRAME).with_columns(extra=pl.Series(values))
-    assert warning in " ".join(CertifiedSVC(kernel="linear").fit(frame, Y).certificate_.warnings)
+    found = CertifiedSVC(kernel="linear").fit(frame, Y).certificate_
+    assert warning in " ".join(found.warnings + found.assumptions)
 
 
 @pytest.mark.parametrize("with_predictions", [False, True])
@@ -302,13 +303,13 @@ def test_long_ids_placeholders_and_bytes_hide_no_groups(spell, tmp_path):
         assert "--group tag" in doubts(dataset)[0]
 
 
-@pytest.mark.parametrize(("count", "kind"), [(14, "estimate"), (7, "certificate")])
-def test_a_few_strongly_tied_groups_are_not_passed_in_silence(count, kind):
+@pytest.mark.parametrize("count", [14, 7])
+def test_a_few_strongly_tied_groups_are_not_passed_in_silence(count):
     rng = np.random.default_rng(0)
     codes = rng.choice(count, 300, p=rng.dirichlet(np.full(count, 9.0)))
     rows = pd.DataFrame(rng.standard_normal((count, 4))[codes] + 0.1 * X).add_prefix("x")
     found = CertifiedSVC(kernel="linear").fit(rows.assign(who=[f"w{c}" for c in codes]), codes % 2)
-    assert found.certificate_.kind == kind
+    assert found.certificate_.kind == "estimate"
     assert "--group who" in " ".join(found.certificate_.warnings)
 
 

@@ -15,7 +15,7 @@ from pacsvm.core.findings import assumption, doubt
 FIT = (INPUTS / "clean.csv", *QUICK)
 PREDICTIONS = (SAMPLES / "examples" / "vendor.csv", "--label", "inspected", "--predicted", "vendor")
 NEW_FIELDS = ("format", "title", "threshold", "passed", "claims", "walk", "seal")
-NEW_FIELDS += ("prior_share", "rows_file", "findings", "is_draw", "threshold_subgroup")
+NEW_FIELDS += ("prior_share", "rows_file", "findings", "is_draw", "threshold_subgroup", "status")
 
 
 @pytest.fixture(params=[FIT, PREDICTIONS], ids=["fit", "predictions"])

@@ -74,7 +74,7 @@ def test_more_rows_are_advised_where_they_help_and_only_there():
     advised = discouraged = 0
     for case in map(random_case, range(150)):
         found = case.certify()
-        if count := re.search(r"about ([\d,]+) new rows", str(found)):
+        if count := re.search(r"about ([\d,]+) new rows like these (would|may) show", str(found)):
             if (rows := int(count[1].replace(",", ""))) < 100_000:
                 advised += 1
                 assert case.certify(rows / found.rows).passed

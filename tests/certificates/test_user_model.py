@@ -302,4 +302,4 @@ def test_the_users_model_is_not_changed_even_for_a_moment():
     assert not certify(Guarded(part), *fresh, unseen=True).warnings
     with pytest.raises(ValueError, match="not unseen"):
         certify(Guarded(part), X, Y, unseen=True)
-    assert "not checked" in certify(Unique(part), X, Y, unseen=True).warnings[0]
+    assert "not checked" in " ".join(certify(Unique(part), X, Y, unseen=True).assumptions)

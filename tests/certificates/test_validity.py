@@ -16,7 +16,8 @@ from support import noisy_problem, patients
 
 from pacsvm import CertifiedSVC, certify, certify_predictions, load, read_dataset
 from pacsvm.certificates.claims.allocation import Level, for_mcmc
-from pacsvm.certificates.claims.inequalities import betting, clopper_pearson
+from pacsvm.certificates.claims.inequalities import clopper_pearson
+from pacsvm.certificates.claims.older import betting
 from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.methods import draw, tilt
 from pacsvm.certificates.request import Request
@@ -104,7 +105,7 @@ def test_the_classes_bounds_share_delta():
 def test_the_bet_misses_at_most_at_its_level_over_all_sequences(delta):
     losses = np.array(list(product([0.0, 1.0], repeat=9)))
     bounds, ones = (
-        np.array([betting(row, Level(delta, delta)) for row in losses]),
+        np.array([betting(row, None, Level(delta, delta)) for row in losses]),
         losses.sum(axis=1),
     )
     for risk in np.unique(bounds[bounds < 1]) + 1e-9:
@@ -120,7 +121,7 @@ def test_a_stake_does_not_see_its_own_loss():
         low, high = -50.0, 0.0
         for _ in range(50):
             middle = (low + high) / 2
-            is_above = betting(losses, Level(np.exp(middle), delta)) > risk
+            is_above = betting(losses, None, Level(np.exp(middle), delta)) > risk
             low, high = (middle, high) if is_above else (low, middle)
         return np.exp(-low)
 

@@ -74,7 +74,7 @@ def test_a_bound_from_a_wrong_inverse_verifies_only_if_it_is_too_high(
     labels = np.arange(10_100) % 2
     with pytest.MonkeyPatch.context() as patch:  # as pacsvm 0.3 did at 999 errors
         patch.setattr(pacsvm, "__version__", "0.3.0")
-        patch.setattr(inequalities, "_checked", lambda check, low, high: min(factor * high, 1))
+        patch.setattr(inequalities, "checked", lambda check, low, high: min(factor * high, 1))
         found = pacsvm.certify_predictions(labels, np.r_[1 - labels[:999], labels[999:]])
         pacsvm.write_results(found, tmp_path)
     done = command("verify", tmp_path, tmp_path / "rows.csv")

@@ -1,9 +1,10 @@
 """What the user asks for. The command, a `certificates:` entry and the saved record all use it."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import ValidationInfo, model_validator
+from pydantic import BeforeValidator, ValidationInfo, model_validator
 
 from pacsvm.certificates.methods import METHODS
 from pacsvm.core.options import (
@@ -17,7 +18,7 @@ from pacsvm.core.options import (
     one_of,
     option,
 )
-from pacsvm.data.options import RECORDED, ReadingOptions
+from pacsvm.data.options import RECORDED, ReadingOptions, listed
 from pacsvm.models import AUTO, SVM_KERNELS
 
 _NO_EFFECT = {
@@ -28,13 +29,25 @@ _NO_EFFECT = {
 }
 
 
+def _without_thousands(value: Any) -> Any:
+    for text in value.values() if isinstance(value, Mapping) else listed(value or []):
+        if re.search(r"(^|=) *[1-9]\d?\d?,\d{3} *$", str(text)):
+            raise ValueError(f"{text!r} may have a decimal comma or thousands; write it without")
+    return value
+
+
 class Request(ReadingOptions):
     given_source: ClassVar[str | None] = None  # in Python, where no file or column names it
 
     require: Pairs = option(
-        "Exit with 3 unless this is shown: error, recall:CLASS, precision:CLASS, answered or gain, "
-        "and its limit. May be repeated.",
+        "Exit with 3 unless this is shown. The claims: error, answered, gain, cost, saving; "
+        "recall, precision, f1 or selected with :CLASS; gap or ratio with :CLAIM. May be repeated.",
         "CLAIM=LIMIT",
+        {},
+    )
+    cost: Annotated[Pairs, BeforeValidator(_without_thousands)] = option(
+        "What an answer costs, where it is not 0 if right and 1 if wrong. May be repeated.",
+        "[TRUTH:]ANSWER=AMOUNT",
         {},
     )
     threshold: TypedNumber | None = option("Fix the threshold, instead of having it chosen.", "T")
@@ -91,7 +104,7 @@ class Request(ReadingOptions):
     @property
     def needs_seed(self) -> bool:
         """Scores may need one for a pilot."""
-        return self.source == "fit" or self.group is not None or self.score is not None
+        return self.source == "fit" or self.score is not None
 
     @property
     def needs_plain_numbers(self) -> bool:

@@ -7,7 +7,17 @@ import numpy as np
 
 from pacsvm.certificates.claims.bounding import is_reweighted
 from pacsvm.certificates.claims.evidence import Evidence, Label
-from pacsvm.certificates.claims.metrics import ERROR, METRICS, PRECISION, Metric, metric_of
+from pacsvm.certificates.claims.metrics import (
+    DISPARITIES,
+    ERROR,
+    GAP,
+    METRICS,
+    RATIO,
+    Metric,
+    compared_in,
+    metric_for,
+    metric_of,
+)
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.request import Request
 from pacsvm.core.arrays import Floats
@@ -16,6 +26,7 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import class_named
 
 MOST_CLAIMS = 100_000
+_REWEIGHTED = ("error", "precision", "cost", "selected")  # by a prevalence
 _SLACK = 1e-6  # in a sum of shares
 
 
@@ -44,8 +55,8 @@ def check_combination(request: Request, dataset: Dataset) -> None:
         and class_named(request.abstain, dataset.classes.tolist()) is not None
     ):
         raise ValueError(f"--abstain {quote(request.abstain)} is a class; choose another word")
-    if dataset.subgroups is not None:
-        subgroups, classes = len(dataset.subgroups.names), len(dataset.classes)
+    if dataset.subgroups:
+        subgroups, classes = sum(len(one.names) for one in dataset.subgroups), len(dataset.classes)
         if 2 * subgroups * classes > MOST_CLAIMS:
             raise ValueError(
                 f"{subgroups:,} subgroups of {classes:,} classes exceed the limit of "
@@ -73,7 +84,8 @@ def _check_is_plain(request: Request, dataset: Dataset) -> None:
         "--prevalence": request.prevalence or None,
         "--threshold": request.threshold,
         "--abstain": request.abstain,
-        "--by": dataset.subgroups,
+        "--by": dataset.subgroups or None,
+        "--cost": request.cost or None,
         "--against": dataset.rival_is_right,
     }
     remedy = "certify it on unseen rows" if request.trained_on else "use the method mcmc or holdout"
@@ -92,47 +104,73 @@ def requirements_of(request: Request, evidence: Evidence) -> Requirements:
             raise ValueError(f"--require names {name} twice")
         _check_limit(name, limit, evidence)
         limits[name] = limit
-    required = set(map(metric_of, limits))
-    metrics = [m for m in METRICS.values() if m.is_always_claimed or m in required]
-    return Requirements([metric for metric in metrics if metric.applies(evidence)], limits)
+    always = [m.name for m in METRICS.values() if m.is_always_claimed and m.applies(evidence)]
+    needed = [metric_for(compared_in(name) or name, evidence) for name in limits]
+    metrics = [*(metric_for(name, evidence) for name in always), *needed]
+    for one in evidence.subgroups if any(map(compared_in, limits)) else ():
+        if len(one.names) == 1:
+            raise ValueError(
+                f"a gap or a ratio needs two subgroups, and {quote(one.column)} has one"
+            )
+    return Requirements(list({metric.name: metric for metric in metrics}.values()), limits)
 
 
 def _claim_named(written: str, evidence: Evidence) -> str:
-    sign, label = "", written.partition(":")[2].strip()
-    if written.endswith(("<", ">")) and class_named(label, evidence.labels) is None:
-        written, sign = written[:-1].rstrip(), written[-1]  # of <= or >=
-    kind, _, label = (part.strip() for part in written.partition(":"))
-    metric, heading = METRICS.get(kind.lower()), f"--require {quote(written)}"
-    if metric is not None and not metric.applies(evidence):
-        raise ValueError(f"{heading} needs {metric.needs}")
-    if metric is not None and sign == (">" if metric.lower_is_better else "<"):
-        side = "at most" if metric.lower_is_better else "at least"
-        raise ValueError(f"{heading} can only ask for {side} its limit")
-    if metric is not None and metric.class_of is None and not label:
-        return metric.name
-    if metric is not None and metric.class_of is not None:
-        if (place := class_named(label, evidence.labels)) is not None:
-            return f"{metric.name}:{evidence.labels[place]}"
-        choices = listing(map(quote, metric.names(evidence)), 30)
+    """The name as the record spells it. It may end with the sign of <= or >=."""
+    sign, labels = "", [label for label in evidence.labels if str(label).endswith(("<", ">"))]
+    if written.endswith(("<", ">")) and not written.endswith(tuple(map(str, labels))):
+        written, sign = written[:-1].rstrip(), written[-1]
+    name = _spelt(written, evidence, f"--require {quote(written)}")
+    if sign == (">" if metric_of(name).lower_is_better else "<"):
+        side = "at most" if metric_of(name).lower_is_better else "at least"
+        raise ValueError(f"--require {quote(written)} can only ask for {side} its limit")
+    return name
+
+
+def _spelt(written: str, evidence: Evidence, heading: str, may_compare: bool = True) -> str:
+    kind, _, rest = (part.strip() for part in written.partition(":"))
+    kind = kind.lower()
+    quantity = METRICS.get(kind) or (DISPARITIES.get(kind) if may_compare else None)
+    if quantity is not None and not quantity.applies(evidence):
+        raise ValueError(f"{heading} needs {quantity.needs}")
+    labels = [evidence.labels[place] for place in evidence.sorted_classes]
+    if isinstance(quantity, Metric) and _names_a_class(quantity):
+        if (place := class_named(rest, labels)) is not None:
+            return f"{kind}:{labels[place]}"
+        choices = quoted((f"{kind}:{label}" for label in labels), 30)
         raise ValueError(f"{heading} names no class of these rows; choose from {choices}")
-    kinds = [one.name if one.class_of is None else f"{one.name}:CLASS" for one in METRICS.values()]
-    classes = quoted([evidence.labels[place] for place in evidence.sorted_classes], 30)
+    if isinstance(quantity, Metric) and not rest:
+        return kind
+    if quantity is not None and kind in DISPARITIES:
+        return f"{kind}:{_spelt(rest, evidence, heading, may_compare=False)}"
+    kinds = [f"{m.name}:CLASS" if _names_a_class(m) else m.name for m in METRICS.values()]
     raise ValueError(
-        f"{heading} is no claim; choose from {', '.join(kinds)}, where CLASS is one of {classes}"
+        f"{heading} is no claim; choose from {', '.join(kinds)}, gap:CLAIM and ratio:CLAIM, where "
+        f"CLASS is one of {quoted(labels, 30)}"
     )
 
 
+def _names_a_class(metric: Metric) -> bool:
+    return metric.class_of is not None or metric.for_class is not None
+
+
 def _check_limit(name: str, limit: float, evidence: Evidence) -> None:
-    metric = metric_of(name)
-    low, high = metric.range
+    metric = metric_for(compared_in(name) or name, evidence)
+    (low, high), is_amount = metric.range, metric.is_amount
+    if metric_of(name) is RATIO and low < 0:
+        raise ValueError(f"{name} has no meaning, since {metric.name} can be negative; use gap")
+    if metric_of(name) is RATIO:
+        low, high, is_amount = 0, 1, False
+    elif metric_of(name) is GAP:
+        low, high = 0, high - low
     if not low <= limit <= high:
+        kind, hint = ("an amount", "") if is_amount else ("a share", "; for a percentage, add %")
         raise ValueError(
-            f"the limit for {name} is a share from {low} to {high}, not {limit:g}; for a "
-            "percentage, add %"
+            f"the limit for {name} is {kind} from {low:g} to {high:g}, not {limit:g}{hint}"
         )
-    if is_reweighted(metric, evidence) and metric not in (ERROR, PRECISION):
+    if is_reweighted(metric, evidence) and metric.name.partition(":")[0] not in _REWEIGHTED:
         raise ValueError(f"--prevalence does not go with {name}: no proof covers the two")
-    if is_reweighted(metric, evidence) and evidence.subgroups is not None:
+    if is_reweighted(metric, evidence) and evidence.subgroups:
         raise ValueError(
             f"with --prevalence and --by only a recall can be required, not {name}: a subgroup's "
             "prevalence is not known"

@@ -6,7 +6,7 @@ from pacsvm.cli.flags import CheckingRepeats
 
 _READING = "Read the file"  # takes every option that is not listed
 _TASKS = {
-    "State what must hold": "require by against abstain prevalence threshold delta",
+    "State what must hold": "require cost by against abstain prevalence threshold delta",
     "Certify a model's predictions or scores": "predicted score positive",
     "Fit a classifier, and certify that": "method kernel class_weight impute text seed",
     "Certify a LIBSVM model": "model unseen trained_on kernel_choices",

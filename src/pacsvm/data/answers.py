@@ -12,6 +12,7 @@ from pacsvm.data.labels import class_key, class_named, loosely, match_prediction
 from pacsvm.data.refusal import Problem
 
 ABSTAINED = -1  # in the place of a class
+UNNAMED = "by"  # the column of subgroups that Python gives without a name
 MOST_SUBGROUPS, NO_SUBGROUP = 1000, "(empty)"
 EXPECTED = "(the expected result)"  # the label column that a file of passes and fails is given
 _LARGEST = 1e300  # an infinite score is still a high one

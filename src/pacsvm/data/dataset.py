@@ -51,7 +51,8 @@ class Dataset:
     scores: Floats | None = None  # X is then empty too
     score_type: type[np.floating] = np.float64  # in which they were given
     rival_is_right: Mask | None = None
-    subgroups: Subgroups | None = None
+    rival_answers: Integers | None = None  # as ``predicted``
+    subgroups: tuple[Subgroups, ...] = ()  # for each --by column
     counts: Integers | None = None  # of the cases that each row stands for
     is_opaque: bool = False  # X is meant for somebody else's code, and may hold anything
     aside: Mapping[str, Any] = field(default_factory=dict)  # series that are no features
@@ -137,10 +138,9 @@ class Dataset:
             cells = cells_of(self.features, as_pandas(self.X), self.aside, len(self.y))
         else:
             cells = cells_of(None, None, self.aside, len(self.y))
-        if self.subgroups is None:
-            return cells
         # A claim for each subgroup is about future rows with these same values.
-        return replace(cells, stated_categories=cells.stated_categories | {self.subgroups.column})
+        columns = {subgroups.column for subgroups in self.subgroups}
+        return replace(cells, stated_categories=cells.stated_categories | columns)
 
     @cached_property
     def row_keys(self) -> Integers:
@@ -154,12 +154,12 @@ class Dataset:
         if self.predicted is not None:  # numbered as the classes first occur
             both = pd.factorize(np.concatenate([self.codes, self.predicted]))[0]
             features = as_features(both[len(self.y) :, None])
-        subgroups = None if self.subgroups is None else pd.factorize(self.subgroups.codes)[0]
+        subgroups = [pd.factorize(one.codes)[0] for one in self.subgroups]
         abstained = None if self.predicted is None else np.flatnonzero(self.predicted == ABSTAINED)
         more = {
             "scores": self.scores,
             "rival": self.rival_is_right,
-            "subgroups": subgroups,
+            "subgroups": np.concatenate(subgroups) if subgroups else None,
             "abstained": abstained,
             "counts": self.counts,
         }

@@ -1,5 +1,6 @@
 """Arrays that are passed in Python, checked as a file would be."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.features import category
 from pacsvm.core.frames import as_numpy, as_pandas, column_names, index_of
 from pacsvm.core.wording import quoted
-from pacsvm.data.answers import answers_of, finite_scores, rival_is_right, subgroups_of
+from pacsvm.data.answers import UNNAMED, answers_of, finite_scores, rival_is_right, subgroups_of
 from pacsvm.data.cells import INDEX
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import against_the_rest, classes_of, label_array, not_classes, rest_of
@@ -19,13 +20,18 @@ from pacsvm.data.labels import against_the_rest, classes_of, label_array, not_cl
 def dataset_of(
     X: Any, y: Any, groups: Any, is_opaque: bool, by: Any = None, takes_one_class: bool = False
 ) -> Dataset:
-    """``by`` holds each row's subgroup, or names a column of X."""
+    """``by`` holds each row's subgroups, or names columns of X."""
     dataset = _indexed(_unchecked(X, y, groups, is_opaque), X=X, y=y, groups=groups, by=by)
     dataset = _checked(dataset, takes_one_class)
-    if isinstance(by, str):
-        if by not in (column_names(X) or ()):
-            raise ValueError(f"by={by!r} is no column of X; pass a value for each row")
-        by = as_pandas(X)[by]
+    names = [by] if isinstance(by, str) else by
+    if (
+        isinstance(names, list | tuple)
+        and len(names) != len(dataset.y)
+        and all(isinstance(n, str) for n in names)
+    ):
+        if absent := [name for name in names if name not in (column_names(X) or ())]:
+            raise ValueError(f"by={absent[0]!r} is no column of X; pass a value for each row")
+        by = {name: as_pandas(X)[name] for name in names}
     return _with_subgroups(dataset, by)
 
 
@@ -83,7 +89,8 @@ def dataset_of_predictions(
     if against is not None:
         rival, notes = _answers(against, "against", len(truth), places, abstain)
         has_gaps = bool(pd.isna(np.asarray(against, dtype=object)).any())
-        dataset = replace(dataset, rival_is_right=rival_is_right(rival, dataset.codes, has_gaps))
+        is_right = rival_is_right(rival, dataset.codes, has_gaps)
+        dataset = replace(dataset, rival_is_right=is_right, rival_answers=rival)
         remarks += [f"For the rival: {text}" for text in notes]
     if scores is not None:
         dataset = _with_scores(dataset, scores)
@@ -118,14 +125,20 @@ def _with_scores(dataset: Dataset, values: Any) -> Dataset:
 
 
 def _with_subgroups(dataset: Dataset, by: Any) -> Dataset:
-    if by is None:
-        return dataset
-    given = _one_each(by, len(dataset.y), "by should hold one subgroup")
-    codes, found = pd.factorize(given, use_na_sentinel=False)
-    spellings = ["" if pd.isna(one) else category(one) for one in found]
-    name = str(getattr(by, "name", None) or "by")
-    subgroups, remarks = subgroups_of(spellings, codes, name, verbatim=True)
-    return replace(dataset, subgroups=subgroups, remarks=(*dataset.remarks, *remarks))
+    """``by`` is one column, or a frame or a mapping of them."""
+    columns = {} if by is None else as_pandas(by)
+    if not isinstance(columns, Mapping | pd.DataFrame):
+        columns = {getattr(by, "name", None) or UNNAMED: by}
+    if len({str(name) for name in columns}) < len(list(columns)):
+        raise ValueError("the columns of by need different names")
+    for name, values in columns.items():
+        given = _one_each(values, len(dataset.y), "by should hold one subgroup")
+        codes, found = pd.factorize(given, use_na_sentinel=False)
+        spellings = ["" if pd.isna(one) else category(one) for one in found]
+        subgroups, remarks = subgroups_of(spellings, codes, str(name), verbatim=True)
+        every = (*dataset.subgroups, subgroups)
+        dataset = replace(dataset, subgroups=every, remarks=(*dataset.remarks, *remarks))
+    return dataset
 
 
 def _indexed(dataset: Dataset, **arguments: Any) -> Dataset:

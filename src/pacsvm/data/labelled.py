@@ -104,7 +104,9 @@ def _dataset(
         try:
             refuse_gap(table, column)
             found, notes = READERS[role](given)
-            fields, warnings = fields | found, warnings + notes
+            for name, value in found.items():  # a role that is repeated gives a tuple
+                fields[name] = fields[name] + value if name in fields else value
+            warnings += notes
         except Problem as problem:
             problems.append(problem)
         except ValueError as error:

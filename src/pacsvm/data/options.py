@@ -3,31 +3,37 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, PlainSerializer
 
 from pacsvm.core.options import Options, option
 
 RECORDED = "recorded"  # the context in which a stored request is validated
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float) else value
 
 
 def _equations(value: Any) -> Any:
     """NAME=VALUE texts, also from a mapping whose values may be lists."""
     if isinstance(value, Mapping):
-        return [f"{name}={one}" for name, some in value.items() for one in _listed(some) or [""]]
-    for text in _listed(value) if isinstance(value, str | list) else ():
+        return [f"{name}={one}" for name, some in value.items() for one in listed(some) or [""]]
+    for text in listed(value) if isinstance(value, str | list) else ():
         if "=" not in str(text):
             raise ValueError(f"{text!r} should be a name, =, and a value")
-    return _listed(value)
+    return listed(value)
 
 
 ColumnKey = int | str  # a number from 1; or a name, which failing that may be a number
 # A column with a role. All but the label have a reader in ``role_columns.READERS``.
 Role = Annotated[ColumnKey | None, "role"]
-ColumnKeys = Annotated[list[ColumnKey], BeforeValidator(_listed)]
+ColumnKeys = Annotated[list[ColumnKey], BeforeValidator(listed)]
+RoleList = Annotated[
+    list[ColumnKey],
+    BeforeValidator(lambda value: [] if value is None else listed(value)),
+    PlainSerializer(lambda keys: keys if len(keys) > 1 else next(iter(keys), None)),
+    "role",
+]
 Equations = Annotated[list[str], BeforeValidator(_equations)]
 
 
@@ -52,7 +58,9 @@ class ReadingOptions(Dialect):
     predicted: Role = option("Certify these predictions; fit nothing.", "COLUMN")
     score: Role = option("A model's scores; with --abstain, its confidence.", "COLUMN")
     against: Role = option("Bound the gain over this rival's predictions.", "COLUMN")
-    by: Role = option("Repeat each claim within each site, sex or device.", "COLUMN")
+    by: RoleList = option(
+        "Repeat each claim within each site or sex; may be repeated.", "COLUMN", []
+    )
     count: Role = option("How many cases each line of predictions stands for.", "COLUMN")
     where: Equations = option("Use only such rows; may be repeated.", "COLUMN=VALUE", [])
     map: Equations = option("Rename or merge a class; may be repeated.", "FROM=TO", [])
@@ -63,7 +71,7 @@ class ReadingOptions(Dialect):
     categorical: ColumnKeys = option("Read a column as categories; may be repeated.", "COLUMN", [])
     text: ColumnKeys = option("Read a column as free text; may be repeated.", "COLUMN", [])
     impute: bool = option("Fill in missing numbers.", default=False)
-    rules: Literal[2, 3] = 3  # no flag: a record holds it, to be read again as it was then
+    rules: Literal[2, 3, 4] = 4  # no flag: a record holds it, to be read and bounded as it was then
 
     @classmethod
     def recorded(cls, request: Mapping[str, Any], heading: str = "") -> Self:
@@ -71,17 +79,22 @@ class ReadingOptions(Dialect):
         return cls.checked({"rules": 2, **request}, heading, RECORDED)
 
     @property
-    def roles(self) -> dict[str, ColumnKey]:
-        """The columns that the user has named, by their role."""
+    def roles(self) -> list[tuple[str, ColumnKey]]:
+        """The columns that the user has named, each with its role."""
         names = [name for name, f in ReadingOptions.model_fields.items() if "role" in f.metadata]
-        return {name: key for name in names if (key := getattr(self, name)) is not None}
+        given = {name: keys for name in names if (keys := getattr(self, name)) is not None}
+        return [(name, key) for name, keys in given.items() for key in listed(keys)]
 
     @property
     def named_columns(self) -> list[ColumnKey]:
         """Those that help to find a header, and any that may be a nested field."""
         conditions = [text.partition("=")[0].strip() for text in self.where]
-        listed = [*self.drop, *self.categorical, *self.text, *self.harmless]
-        return [*self.roles.values(), *conditions, *(key for key in listed if "." in str(key))]
+        others = [*self.drop, *self.categorical, *self.text, *self.harmless]
+        return [
+            *(key for _, key in self.roles),
+            *conditions,
+            *(key for key in others if "." in str(key)),
+        ]
 
     @property
     def has_old_rules(self) -> bool:

@@ -78,7 +78,8 @@ def _rival(given: RoleColumn) -> Fields:
     gaps = [c for c in given.column.coded[1] if is_missing(c) and c != given.options.abstain]
     has_gaps = any(class_named(cell, classes) is None for cell in gaps)
     is_right = rival_is_right(fields["predicted"], given.labelled.codes, has_gaps)
-    return {"rival_is_right": is_right}, [f"For the rival: {text}" for text in warnings]
+    found = {"rival_is_right": is_right, "rival_answers": fields["predicted"]}
+    return found, [f"For the rival: {text}" for text in warnings]
 
 
 def _scores(given: RoleColumn) -> Fields:
@@ -116,7 +117,7 @@ def _subgroups(given: RoleColumn) -> Fields:
     column, (codes, spellings) = given.column, given.column.coded
     verbatim = given.is_stated or column.is_verbatim
     subgroups, warnings = subgroups_of(spellings, codes, column.name, verbatim)
-    return {"subgroups": subgroups}, warnings
+    return {"subgroups": (subgroups,)}, warnings
 
 
 READERS: dict[str, Callable[[RoleColumn], Fields]] = {
@@ -145,7 +146,9 @@ def with_expected_results(table: RawTable, options: ReadingOptions) -> RawTable:
         word := pass_word(results.coded[1], options.positive)
     ):
         return table
-    taken = {table.find(key, "the column") for key in (*options.roles.values(), *options.drop)}
+    taken = {
+        table.find(key, "the column") for key in (*(key for _, key in options.roles), *options.drop)
+    }
     for column in (column for place, column in enumerate(table.columns) if place not in taken):
         if column.role == "nested":
             continue

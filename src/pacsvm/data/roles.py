@@ -49,26 +49,26 @@ class Labelled:
 
 def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
     find = table.find if options.has_old_rules else table.find_only
-    taken = {role: find(key, f"--{role}") for role, key in options.roles.items()}
-    if len(set(taken.values())) < len(taken):
-        places = list(taken.values())
-        same = [f"--{option}" for option, place in taken.items() if places.count(place) > 1]
+    named = list(dict.fromkeys((role, find(key, f"--{role}")) for role, key in options.roles))
+    places = [place for _, place in named]
+    if same := [f"--{role}" for role, place in named if places.count(place) > 1]:
         raise ValueError(f"{' and '.join(same)} need different columns")
     dropped = {table.find(column, "--drop") for column in options.drop}
-    if taken.get("label") in dropped:
-        raise ValueError(f"--drop names the label column, {table.names[taken['label']]!r}")
+    label, is_guess = dict(named).get("label"), False
+    if label is not None and label in dropped:
+        raise ValueError(f"--drop names the label column, {table.names[label]!r}")
     categorical = {table.find(column, "--categorical") for column in options.categorical}
     free_texts = {find(column, "--text") for column in options.text}
-    uses = {option: {place} for option, place in taken.items()}
-    for option, used in {**uses, "drop": dropped, "categorical": categorical}.items():
+    uses = [(role, {place}) for role, place in named]
+    for option, used in [*uses, ("drop", dropped), ("categorical", categorical)]:
         if both := free_texts & used:
             raise ValueError(f"--text and --{option} both name {table.names[min(both)]!r}")
-    label, is_guess = taken.pop("label", None), False
     if label is None:
         seek_truth = options.has_answers and not options.has_old_rules
-        spoken_for = {*dropped, *free_texts, *taken.values()}
+        spoken_for = {*dropped, *free_texts, *places}
         label, is_guess = _default_label(table, spoken_for, seek_truth)
-    return Roles(label, is_guess, list(taken.items()), dropped, categorical, free_texts)
+    others = [(role, place) for role, place in named if role != "label"]
+    return Roles(label, is_guess, others, dropped, categorical, free_texts)
 
 
 def _default_label(table: RawTable, taken: Collection[int], seek_truth: bool) -> tuple[int, bool]:

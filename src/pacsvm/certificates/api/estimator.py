@@ -37,6 +37,8 @@ class CertifiedSVC(CertifiedEstimator):
         Fitting a transformer on the rows outside this class voids the certificate.
     require : limits by the names of claims, such as ``{"recall:ill": 0.9}``; the certificate's
         ``passed`` says if they are shown. With two classes, the first on a class sets a threshold.
+    costs : what an answer costs, such as ``{("ill", "well"): 10, "refer": 2}`` for a truth and an
+        answer, or for an answer alone; others cost 0 if right and 1 if wrong
     abstain : what ``predict`` answers where it cannot hold the required error
     prevalence : each class's share of future rows, if these were sampled by class
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
@@ -64,6 +66,7 @@ class CertifiedSVC(CertifiedEstimator):
         class_weight: str | Mapping[Any, float] | None = None,
         preprocessor: Any = None,
         require: Mapping[str, float] | None = None,
+        costs: Mapping[Any, float] | None = None,
         abstain: str | int | None = None,
         prevalence: Mapping[Any, float] | None = None,
         repeats_are_real: bool = False,
@@ -77,6 +80,7 @@ class CertifiedSVC(CertifiedEstimator):
         self.class_weight = class_weight
         self.preprocessor = preprocessor
         self.require = require
+        self.costs = costs
         self.abstain = abstain
         self.prevalence = prevalence
         self.repeats_are_real = repeats_are_real
@@ -92,7 +96,7 @@ class CertifiedSVC(CertifiedEstimator):
         X : an array, a sparse matrix, a pandas, polars or Arrow frame, or a list of texts
         y : the labels
         groups : such as each row's patient; the certificate is then about a new group
-        by : such as each row's site, or that column's name; the claims are repeated within each
+        by : such as each row's site: a column, a frame or mapping of them, or names in X
         """
         request, is_custom = self._fit_request(), hasattr(self.preprocessor, "transform")
         dataset = dataset_of(X, y, groups, is_opaque=is_custom, by=by)

@@ -32,6 +32,7 @@ def certify(
     groups: Any = None,
     by: Any = None,
     require: Mapping[str, float] | None = None,
+    costs: Mapping[Any, float] | None = None,
     prevalence: Mapping[Any, float] | None = None,
     random_state: RandomState = None,
 ) -> Certificate:
@@ -48,10 +49,12 @@ def certify(
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
     harmless : the names of columns that a doubt names, and that you know to do no harm
     groups : such as each row's patient; the bound is then about a new group
-    by : such as each row's site, or that column's name; the claims are repeated within each
+    by : such as each row's site: a column, a frame or mapping of them, or names in X
     require : limits by the names of claims, such as ``{"error": 0.1}``
+    costs : what an answer costs, such as ``{("ill", "well"): 10, "refer": 2}`` for a truth and an
+        answer, or for an answer alone; others cost 0 if right and 1 if wrong
     prevalence : each class's share of future rows, if these were sampled by class
-    random_state : seeds the order of the groups; by default 0 with ``require``
+    random_state : has no effect, since nothing here is random
 
     Examples
     --------
@@ -72,6 +75,7 @@ def certify(
         trained_on=not unseen,
         kernel_choices=kernel_choices,
         require=require,
+        costs=costs,
         prevalence=prevalence,
         repeats_are_real=repeats_are_real,
         harmless=harmless,
@@ -97,6 +101,7 @@ def certify_predictions(
     against: Any = None,
     by: Any = None,
     require: Mapping[str, float] | None = None,
+    costs: Mapping[Any, float] | None = None,
     abstain: str | int | None = None,
     prevalence: Mapping[Any, float] | None = None,
     delta: float = 0.05,
@@ -113,16 +118,17 @@ def certify_predictions(
         confidence in each prediction
     positive : the class that a high score means; any others become one
     threshold : on the scores; by default a requirement chooses it
-    against : a rival's predictions, for the claim ``gain``
-    by : such as each row's site; the claims are repeated within each
+    against : a rival's predictions, for the claims ``gain`` and ``saving``
+    by : such as each row's site: a column, or a frame or mapping of them
     require : limits by the names of claims, such as ``{"recall:ill": 0.9}``
+    costs : what an answer costs, such as ``{("ill", "well"): 10, "refer": 2}`` for a truth and an
+        answer, or for an answer alone; others cost 0 if right and 1 if wrong
     abstain : the answer that hands a case to a person
     prevalence : each class's share of future rows, if these were sampled by class
     delta : the probability with which the bound may fail
     groups : such as each row's patient; the bound is then about a new group
     harmless : "scores", or the name of an index, if a doubt names it and you know better
-    random_state : seeds the order of the groups, and a threshold's pilot rows; by default 0 with
-        ``require``
+    random_state : picks the rows that plan a threshold; by default 0 with ``require``
 
     Examples
     --------
@@ -136,6 +142,7 @@ def certify_predictions(
         positive=None if positive is None else str(positive),
         threshold=threshold,
         require=require,
+        costs=costs,
         abstain=abstain,
         prevalence=prevalence,
         harmless=harmless,

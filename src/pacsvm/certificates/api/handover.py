@@ -16,11 +16,7 @@ def for_python(result: Result) -> Certificate:
     if certificate.classifier_hash is None or result.evaluation.fitted is not None:
         report_data = replace(report_data, classifier=None)
         certificate = replace(certificate, classifier_hash=None)
-    if (
-        report_data.classifier is None
-        or dataset.groups is not None
-        or dataset.subgroups is not None
-    ):
+    if report_data.classifier is None or dataset.groups is not None or dataset.subgroups:
         certificate = sealed(replace(certificate, rows_file=rows_file_of(report_data)))
     for doubt in doubts_among(certificate.findings):
         warnings.warn(doubt.text, stacklevel=3)

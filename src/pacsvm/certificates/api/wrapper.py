@@ -40,6 +40,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
     delta : the probability with which the bound may fail
     require : limits by the names of claims, such as ``{"recall:ill": 0.9}``. With two classes, the
         first on a class sets a threshold on ``predict_proba``, or else on ``decision_function``.
+    costs : what an answer costs, such as ``{("ill", "well"): 10, "refer": 2}`` for a truth and an
+        answer, or for an answer alone; others cost 0 if right and 1 if wrong
     abstain : what ``predict`` answers where it cannot hold the required error
     prevalence : each class's share of future rows, if these were sampled by class
     repeats_are_real : state that repeated or very close rows arose naturally, and were not made
@@ -72,6 +74,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
         prior_share: float = 0.5,
         delta: float = 0.05,
         require: Mapping[str, float] | None = None,
+        costs: Mapping[Any, float] | None = None,
         abstain: str | int | None = None,
         prevalence: Mapping[Any, float] | None = None,
         repeats_are_real: bool = False,
@@ -82,6 +85,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
         self.prior_share = prior_share
         self.delta = delta
         self.require = require
+        self.costs = costs
         self.abstain = abstain
         self.prevalence = prevalence
         self.repeats_are_real = repeats_are_real
@@ -97,7 +101,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifiedEstimator):  # type: igno
         y : the labels
         groups : such as each row's patient; the certificate is then about a new group. They also
             reach a search inside the estimator.
-        by : such as each row's site, or that column's name; the claims are repeated within each
+        by : such as each row's site: a column, a frame or mapping of them, or names in X
         """
         _check_estimator(self.estimator)
         share = checked_probability("prior_share", self.prior_share)

@@ -3,6 +3,7 @@
 No other code makes a level smaller. The sections are those of docs/proofs.md.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -12,7 +13,7 @@ class Level:
     """The chance that a claim may be false."""
 
     value: float
-    delta: float  # the user's; a bet's stakes use it, since the value may depend on the rows
+    delta: float  # the user's; for what must not depend on the rows, as the value may
 
     @classmethod
     def whole(cls, delta: float) -> Self:
@@ -44,8 +45,28 @@ def at_price(level: Level, price: float) -> Level:
 
 
 def for_paired_bound(level: Level) -> dict[str, Level]:
-    """For who wins where two models differ, and for the two sides of how often they do."""
+    """In format 3, for who wins where two models differ, and for how often they do."""
     return split(level, winner=80, at_most=10, at_least=10)
+
+
+def for_subgroups(level: Level, columns: int) -> Level:
+    """For the subgroups' claims. The proof conditions on one --by column at a time."""
+    return bonferroni(level, columns)
+
+
+def for_each_side(level: Level, subgroups: int = 1) -> Level:
+    """For both ends of an interval. To show a gap takes one pair of ends; to refute it, all."""
+    return bonferroni(level, 2 * subgroups)
+
+
+def for_refutations(
+    level: Level, tests: Mapping[str | None, int], columns: Sequence[str]
+) -> dict[str | None, Level]:
+    """For each test, by its column. Each column's share also holds the tests on all the rows."""
+    share = bonferroni(level, max(1, len(columns)))
+    counts = {column: tests.get(None, 0) + tests.get(column, 0) for column in columns}
+    overall = max(counts.values(), default=tests.get(None, 0))
+    return {by: bonferroni(share, n) for by, n in [(None, overall), *counts.items()]}
 
 
 def for_all_classes(level: Level, classes: int) -> Level:

@@ -6,10 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from pacsvm.certificates.claims.allocation import Level, for_subgroups
+from pacsvm.certificates.claims.costs import Costs
 from pacsvm.core.arrays import Floats, Integers, Mask, rows_by_code
-from pacsvm.data.answers import ABSTAINED
+from pacsvm.data.answers import ABSTAINED, Subgroups
 
 Label = bool | int | float | str
+Part = tuple[str, str] | None  # a subgroup's column and name; None for all the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +25,15 @@ class Evidence:
     counts: Integers | None = None  # of the cases that each row stands for
     scores: Floats | None = None  # on which a threshold can be set
     rival_is_right: Mask | None = None  # another model
-    subgroups: Integers | None = None  # places among the names
-    subgroup_names: Sequence[str] = ()
+    rival_answers: Integers | None = None  # only with costs
+    subgroups: tuple[Subgroups, ...] = ()  # for each --by column
+    costs: Costs | None = None
     # If the rows were sampled by class: each one's share, and then that of any without a label.
     prevalence: Floats | None = None
     may_abstain: bool = False
     is_of_one_class: bool = False
+    copies: float = 1  # as if each unit had been drawn so many times, to plan a larger test
+    has_older_bounds: bool = False  # those of formats 2 and 3
 
     def __getitem__(self, rows: Integers) -> Self:
         return replace(
@@ -38,7 +44,8 @@ class Evidence:
             counts=None if self.counts is None else self.counts[rows],
             scores=None if self.scores is None else self.scores[rows],
             rival_is_right=None if self.rival_is_right is None else self.rival_is_right[rows],
-            subgroups=None if self.subgroups is None else self.subgroups[rows],
+            rival_answers=None if self.rival_answers is None else self.rival_answers[rows],
+            subgroups=tuple(replace(one, codes=one.codes[rows]) for one in self.subgroups),
         )
 
     @property
@@ -69,10 +76,13 @@ class Evidence:
         labels = self.labels
         return sorted(range(len(labels)), key=lambda c: (isinstance(labels[c], str), labels[c]))
 
-    def parts(self) -> Iterator[tuple[str | None, Self]]:
+    def parts(self) -> Iterator[tuple[Part, Self]]:
         """All the rows, and then each subgroup."""
         yield None, self
-        if self.subgroups is not None:
-            found = rows_by_code(self.subgroups, len(self.subgroup_names))
-            for name, rows in zip(self.subgroup_names, found, strict=True):
-                yield name, self[rows]
+        whole = replace(self, subgroups=())
+        for one in self.subgroups:
+            for name, rows in zip(one.names, rows_by_code(one.codes, len(one.names)), strict=True):
+                yield (one.column, name), whole[rows]
+
+    def level_in(self, part: Part, level: Level) -> Level:
+        return level if part is None else for_subgroups(level, len(self.subgroups))

@@ -6,23 +6,42 @@ import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.inequalities import Inequality, betting, binomial, hoeffding
-from pacsvm.certificates.claims.metrics import Metric
+from pacsvm.certificates.claims.inequalities import gaffke
+from pacsvm.certificates.claims.metrics import GAIN, Metric, class_in, metric_for
+from pacsvm.certificates.claims.older import betting, paired
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.core.arrays import Array, Floats, Integers
 
 
 def claims_on(metric: Metric, evidence: Evidence, level: Level | None) -> list[Claim]:
     """Each holds by itself at the level. Without one they are only observed."""
-    values, claims = metric.values(evidence), []
-    inequality = _inequality_for(metric, values, evidence)
+    values, claims, from_mean = metric.values(evidence), [], metric.from_mean or float
+    inequality = gaffke
+    if evidence.has_older_bounds and (evidence.groups is not None or metric.name == GAIN.name):
+        inequality = paired if evidence.groups is None else betting
     for name, rows in metric.rows_by_claim(evidence).items():
         means, counts = unit_means(values, rows, evidence)
-        observed, bound = float(np.average(means, weights=counts)) if len(rows) else None, None
+        observed = from_mean(float(means @ counts / counts.sum())) if len(rows) else None
+        bound = None
         if level is not None:
-            bound = metric.from_loss(inequality(_losses(metric, means), counts, level))
+            loss = inequality(_losses(metric, means), counts * evidence.copies, level)
+            bound = from_mean(metric.from_loss(loss))
         claims.append(Claim(name=name, rows=evidence.size_of(rows), observed=observed, bound=bound))
     return claims
+
+
+def claim_on(name: str, evidence: Evidence, level: Level | None, reverse: bool = False) -> Claim:
+    """One claim on all of these rows; or with ``reverse``, the bound on its other side."""
+    metric = metric_for(name, evidence)
+    if metric.class_of is not None:
+        class_of, among, place = metric.class_of, metric.among, class_in(name, evidence)
+        metric = replace(
+            metric,
+            name=name,
+            class_of=None,
+            among=lambda rows: among(rows) & (class_of(rows) == place),
+        )
+    return claims_on(reversed_metric(metric) if reverse else metric, evidence, level)[0]
 
 
 def reversed_metric(metric: Metric) -> Metric:
@@ -50,15 +69,6 @@ def unit_means(values: Array, rows: Integers, evidence: Evidence) -> tuple[Float
 
 def _losses(metric: Metric, means: Floats) -> Floats:
     losses: Floats = metric.as_loss(means)
-    if not np.all((losses >= 0) & (losses <= 1)):
+    if not np.all(np.abs(losses - 0.5) <= 0.5 + 1e-12):  # a group's mean is rounded
         raise ValueError(f"no bound: {metric.name} has values outside its range {metric.range}")
-    return losses
-
-
-def _inequality_for(metric: Metric, values: Array, evidence: Evidence) -> Inequality:
-    """It goes by the type of the values, and never by what they turn out to be."""
-    if evidence.groups is not None:
-        return lambda losses, _, level: betting(losses, level)
-    if values.dtype == bool:
-        return binomial
-    return metric.inequality or hoeffding
+    return losses.clip(0, 1)

@@ -4,14 +4,13 @@ To add one, put a ``Metric`` into ``METRICS``. It is claimed whenever a requirem
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.inequalities import Inequality, paired
-from pacsvm.core.arrays import Array, Integers, Mask, rows_by_code
+from pacsvm.core.arrays import Array, Floats, Integers, Mask, rows_by_code
 
 
 def _every_row(evidence: Evidence) -> Mask:
@@ -19,22 +18,34 @@ def _every_row(evidence: Evidence) -> Mask:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Metric:
-    """A row's value, whether it counts, and its class must each depend on that row alone."""
+class Quantity:
+    """What a claim is about."""
 
     name: str
-    meaning: str  # with {} for the class
-    values: Callable[[Evidence], Array]  # booleans get the exact binomial bound
-    among: Callable[[Evidence], Mask] = _every_row
+    meaning: str  # with {} for the class, or for the claim that it compares
     range: tuple[float, float] = (0, 1)  # of the values that could occur, not of those that did
     lower_is_better: bool
-    class_of: Callable[[Evidence], Integers] | None = None  # gives each class a claim on its rows
+    is_amount: bool = False  # then the range is in units of the largest cost
     # Only where docs/proofs.md has a fixed-sequence test for it.
     chooses_threshold: bool = False
-    is_always_claimed: bool = False
     applies: Callable[[Evidence], bool] = lambda evidence: True
     needs: str = ""  # for it to apply
-    inequality: Inequality | None = None  # without groups, in the place of the general one
+
+    def meets(self, value: float, limit: float) -> bool:
+        return value <= limit if self.lower_is_better else value >= limit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric(Quantity):
+    """A row's value, whether it counts, and its class must each depend on that row alone."""
+
+    values: Callable[[Evidence], Array]
+    among: Callable[[Evidence], Mask] = _every_row
+    class_of: Callable[[Evidence], Integers] | None = None  # gives each class a claim on its rows
+    # Where a row bears on several classes: the metric for one of them.
+    for_class: Callable[["Metric", int], "Metric"] | None = None
+    from_mean: Callable[[float], float] | None = None  # if it is a rising function of the mean
+    is_always_claimed: bool = False
 
     def names(self, evidence: Evidence) -> list[str]:
         """The names of its claims, such as recall:ill and recall:well."""
@@ -50,9 +61,6 @@ class Metric:
         found = (rows[parts[c]] for c in evidence.sorted_classes)
         return dict(zip(self.names(evidence), found, strict=True))
 
-    def meets(self, value: float, limit: float) -> bool:
-        return value <= limit if self.lower_is_better else value >= limit
-
     @property
     def best_and_worst(self) -> tuple[float, float]:
         low, high = self.range
@@ -66,6 +74,23 @@ class Metric:
     def from_loss(self, loss: float) -> float:
         best, worst = self.best_and_worst
         return best + loss * (worst - best)
+
+
+def _costs(evidence: Evidence, answers: Integers | None) -> Floats:
+    assert evidence.costs is not None
+    assert answers is not None
+    return evidence.costs.of(evidence.truth, answers)
+
+
+def _having_or_given(metric: Metric, place: int) -> Metric:
+    def among(rows: Evidence) -> Mask:
+        return np.asarray(rows.is_answered & ((rows.truth == place) | (rows.answers == place)))
+
+    return replace(metric, among=among)
+
+
+def _given(metric: Metric, place: int) -> Metric:
+    return replace(metric, values=lambda rows: rows.answers == place)
 
 
 ERROR = Metric(
@@ -117,13 +142,82 @@ GAIN = Metric(
     is_always_claimed=True,
     applies=lambda evidence: evidence.rival_is_right is not None,
     needs="--against",
-    inequality=paired,
 )
-METRICS = {metric.name: metric for metric in (ERROR, RECALL, PRECISION, ANSWERED, GAIN)}
+COST = Metric(
+    name="cost",
+    meaning="the mean cost of an answer",
+    values=lambda evidence: _costs(evidence, evidence.answers),
+    lower_is_better=True,
+    is_amount=True,
+    is_always_claimed=True,
+    applies=lambda evidence: evidence.costs is not None,
+    needs="--cost",
+)
+SAVING = Metric(
+    name="saving",
+    meaning="the rival's mean cost less this model's",
+    values=lambda rows: _costs(rows, rows.rival_answers) - _costs(rows, rows.answers),
+    range=(-1, 1),
+    lower_is_better=False,
+    is_amount=True,
+    is_always_claimed=True,
+    applies=lambda evidence: evidence.rival_answers is not None,
+    needs="--cost and --against",
+)
+F1 = Metric(
+    name="f1",
+    meaning="the F1 score of {}",
+    values=lambda evidence: evidence.is_right,
+    for_class=_having_or_given,
+    from_mean=lambda jaccard: 2 * jaccard / (1 + jaccard),
+    lower_is_better=False,
+    applies=lambda evidence: evidence.groups is None and not evidence.is_of_one_class,
+    needs="rows of more than one class, and no --group: F1 is no mean over groups",
+)
+SELECTED = Metric(
+    name="selected",
+    meaning="the share of cases that are answered {}",
+    values=lambda evidence: evidence.is_answered,
+    for_class=_given,
+    lower_is_better=True,
+)
+METRICS = {
+    metric.name: metric
+    for metric in (ERROR, RECALL, PRECISION, ANSWERED, GAIN, COST, SAVING, F1, SELECTED)
+}
+GAP = Quantity(
+    name="gap",
+    meaning="the largest difference between two subgroups in {}",
+    lower_is_better=True,
+    applies=lambda evidence: bool(evidence.subgroups) and evidence.groups is None,
+    needs="--by, and no --group: the proof conditions on each row's subgroup",
+)
+RATIO = replace(
+    GAP, name="ratio", meaning="the least ratio between two subgroups of {}", lower_is_better=False
+)
+DISPARITIES = {disparity.name: disparity for disparity in (GAP, RATIO)}
 
 
-def metric_of(claim_name: str) -> Metric:
-    return METRICS[claim_name.partition(":")[0]]
+def metric_of(claim_name: str) -> Quantity:
+    kind = claim_name.partition(":")[0]
+    return DISPARITIES.get(kind) or METRICS[kind]
+
+
+def compared_in(claim_name: str) -> str | None:
+    """The claim whose subgroups a gap or a ratio compares; None for any other claim."""
+    kind, _, inner = claim_name.partition(":")
+    return inner if kind in DISPARITIES else None
+
+
+def metric_for(claim_name: str, evidence: Evidence) -> Metric:
+    """With that claim's class and these costs filled in."""
+    metric = METRICS[claim_name.partition(":")[0]]
+    if metric.for_class is not None:
+        metric = replace(metric.for_class(metric, class_in(claim_name, evidence)), name=claim_name)
+    if metric.is_amount and evidence.costs is not None:
+        (low, high), largest = metric.range, evidence.costs.largest
+        metric = replace(metric, range=(low * largest, high * largest))
+    return metric
 
 
 def class_in(claim_name: str, evidence: Evidence) -> int:

@@ -1,6 +1,6 @@
-"""The error and the precisions of a population whose classes have stated shares.
+"""The metrics of a population whose classes have stated shares.
 
-Each is a function of the classes' recalls (docs/proofs.md, "Claims").
+Each is made of one bound for each true class (docs/proofs.md, "A prevalence").
 """
 
 from dataclasses import replace
@@ -9,21 +9,17 @@ import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.means import claims_on, reversed_metric
-from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL, Metric, class_in
+from pacsvm.certificates.claims.inequalities import clopper_pearson
+from pacsvm.certificates.claims.means import claims_on
+from pacsvm.certificates.claims.metrics import PRECISION, RECALL, Metric
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.core.arrays import Floats
 
 _ALLOWANCE = 1e-12  # for rounding
 
 
-def error_from(shares: Floats, recalls: Floats) -> float:
-    """A share past the recalls is of a class without rows, whose recall may be 0."""
-    return float(np.clip(shares.sum() - shares[: len(recalls)] @ recalls + _ALLOWANCE, 0, 1))
-
-
 def precisions_from(shares: Floats, recalls: Floats) -> Floats:
-    """At the least: every miss of another class is taken to be a wrong answer of this one."""
+    """If every miss of another class is a wrong answer of this one, as with two classes."""
     hits = shares[: len(recalls)] * recalls
     others = shares.sum() - hits.sum() - (shares[: len(recalls)] - hits)
     precisions: Floats = hits / (hits + np.maximum(others, 0) + _ALLOWANCE * hits + 1e-300)
@@ -35,48 +31,77 @@ def for_each_class(evidence: Evidence, level: Level | None) -> Level | None:
     return None if level is None else bonferroni(level, len(evidence.prevalence))
 
 
-def population_claims(metric: Metric, evidence: Evidence, each: Level | None) -> list[Claim]:
-    """The claims on the error or the precisions, with each class's recall bounded at ``each``."""
-    shares, claims = evidence.prevalence, claims_on(metric, evidence, None)
-    assert shares is not None
-    recalls = by_class(RECALL, evidence, each)
-    if metric is ERROR:
-        observed = error_from(shares, by_class(RECALL, evidence, None))
-        bound = None if each is None else error_from(shares, recalls)
-        return [replace(claims[0], observed=observed, bound=bound)]
-    assert metric is PRECISION
-    # What is observed needs no worst case: each row is weighted by its class's share.
-    weights = shares[evidence.truth] / np.bincount(evidence.truth, evidence.counts)[evidence.truth]
-    weights *= 1 if evidence.counts is None else evidence.counts
-    least, found = precisions_from(shares, recalls), []
-    answered = metric.rows_by_claim(evidence).values()
-    for place, claim, rows in zip(evidence.sorted_classes, claims, answered, strict=True):
-        total, right = weights[rows].sum(), weights[rows][evidence.truth[rows] == place].sum()
-        bound = None if each is None else float(least[place])
-        found.append(replace(claim, observed=float(right / total) if total else None, bound=bound))
-    return found
+def population_claims(
+    metric: Metric, evidence: Evidence, each: Level | None, false_alarms: Level | None = None
+) -> list[Claim]:
+    """With each class's own bound at ``each``; or its false alarms at another level, if given."""
+    claims = claims_on(metric, evidence, None)
+    if metric.name != PRECISION.name:
+        bound = None if each is None else _mean(metric, evidence, each)
+        return [replace(claims[0], observed=_mean(metric, evidence, None), bound=bound)]
+    observed = _precisions(metric, evidence, None, None)
+    bounds = _precisions(metric, evidence, each, false_alarms or each)
+    if evidence.has_older_bounds:
+        bounds = precisions_from(_shares(evidence), by_class(RECALL, evidence, each))
+    return [
+        replace(
+            claim,
+            observed=float(observed[place]) if np.isfinite(observed[place]) else None,
+            bound=None if each is None else float(bounds[place]),
+        )
+        for place, claim in zip(evidence.sorted_classes, claims, strict=True)
+    ]
 
 
-def best_case_in_the_population(name: str, evidence: Evidence, level: Level) -> float:
-    """A lower bound on the error, or an upper bound on a precision."""
+def _shares(evidence: Evidence) -> Floats:
     assert evidence.prevalence is not None
-    each, shares = for_each_class(evidence, level), evidence.prevalence[: len(evidence.labels)]
-    recalls = by_class(reversed_metric(RECALL), evidence, each)
-    if name == ERROR.name:
-        return error_from(shares, recalls)
-    # Only an answer of this class is a false alarm. Another class's other misses are not.
-    place = class_in(name, evidence)
-    given_the_class = replace(RECALL, values=lambda rows: rows.answers == place)
-    false_alarms = np.delete(shares * by_class(given_the_class, evidence, each), place).sum()
-    hits = shares[place] * recalls[place]
-    return float(hits / (hits + false_alarms)) if false_alarms > 0 else 1.0
+    return evidence.prevalence
+
+
+def _mean(metric: Metric, evidence: Evidence, level: Level | None) -> float:
+    """A class without rows is taken at its worst."""
+    values = np.full(len(_shares(evidence)), metric.best_and_worst[1], dtype=np.float64)
+    by_truth = replace(metric, class_of=lambda rows: rows.truth)
+    values[: len(evidence.labels)] = by_class(by_truth, evidence, level)
+    loss = _shares(evidence) @ metric.as_loss(values) + _ALLOWANCE
+    return metric.from_loss(float(np.clip(loss, 0, 1)))
+
+
+def _precisions(
+    metric: Metric, evidence: Evidence, of_hits: Level | None, of_false_alarms: Level | None
+) -> Floats:
+    """From the chance that a row of each class is given each class. Without levels, as observed."""
+    shares, count = _shares(evidence), len(evidence.labels)
+    table = np.zeros((len(shares), count + 1))  # by the truth and the answer
+    weights = evidence.copies * (1 if evidence.counts is None else evidence.counts)
+    np.add.at(table, (evidence.truth, np.minimum(evidence.answers, count)), weights)
+    sizes, chances = table.sum(axis=1), np.empty((len(shares), count))
+    for place, size in enumerate(sizes.tolist()):
+        given, codes = np.unique(table[place, :count], return_inverse=True)
+        ends = [_chance(n, size, of_false_alarms, not metric.lower_is_better) for n in given]
+        chances[place] = np.array(ends)[codes]
+        if place < count:
+            chances[place, place] = _chance(
+                table[place, place], size, of_hits, metric.lower_is_better
+            )
+    hits, answers = shares[:count] * chances.diagonal(), shares @ chances
+    if of_hits is None:
+        return np.asarray(hits / np.where(answers > 0, answers, np.nan))
+    margin = -_ALLOWANCE if metric.lower_is_better else _ALLOWANCE
+    return np.asarray(np.minimum(1, hits / (answers * (1 + margin) + 1e-300)))
+
+
+def _chance(events: float, size: float, level: Level | None, is_upper: bool) -> float:
+    if level is None:
+        return events / size if size else 0.0
+    if is_upper:
+        return clopper_pearson(events, size, level.value)
+    return 1 - clopper_pearson(size - events, size, level.value)
 
 
 def by_class(metric: Metric, evidence: Evidence, level: Level | None) -> Floats:
     """Each class's bound, by its place among the labels; without a level, what is observed."""
+    found = [c.observed if level is None else c.bound for c in claims_on(metric, evidence, level)]
     values = np.empty(len(evidence.labels))
-    values[evidence.sorted_classes] = [
-        (claim.observed if level is None else claim.bound) or 0.0
-        for claim in claims_on(metric, evidence, level)
-    ]
+    values[evidence.sorted_classes] = [metric.best_and_worst[1] if v is None else v for v in found]
     return values

@@ -1,15 +1,29 @@
 """Claims, as the record holds them."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pacsvm.certificates.claims.evidence import Label
+from pacsvm.certificates.claims.evidence import Label, Part
 from pacsvm.core.options import Natural, Probability
 from pacsvm.core.records import AsMapping
 
 MOST_STARTS = 3
+
+
+Status = Literal["shown", "refuted", "undecided"]
+
+
+@dataclass(frozen=True)
+class Interval(AsMapping):
+    """A subgroup's rate, with both of the bounds that a gap or a ratio is made of."""
+
+    subgroup: str
+    rows: Natural
+    observed: float | None
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +37,24 @@ class Claim(AsMapping):
     bound: float | None
     limit: float | None = None
     met: bool | None = None
+    # Since format 4:
+    status: Status | None = None
+    by: str | None = None  # the column of the subgroup, or of those that it compares
+    pair: tuple[str, str] | None = None  # the subgroups that give a gap or a ratio, higher first
+    intervals: tuple[Interval, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.pair is not None:
+            object.__setattr__(self, "pair", tuple(self.pair))
+        object.__setattr__(self, "intervals", tuple(Interval(**one) for one in self.intervals))
+
+    @property
+    def part(self) -> Part:
+        return None if self.subgroup is None else (self.by or "", self.subgroup)
+
+    @property
+    def key(self) -> tuple[str, str | None, str | None]:
+        return self.name, self.by, self.subgroup
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import class_in, metric_of
+from pacsvm.certificates.claims.metrics import PRECISION, RECALL, class_in, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.core.findings import Finding, warning
 from pacsvm.core.wording import quote
@@ -16,7 +16,11 @@ BEYOND_CHANCE = 3.09  # standard errors, which chance exceeds once in a thousand
 
 def chance_notes(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[Finding]:
     """Any recall is met by answering that class often enough, whatever the scores know."""
-    names = [c.name for c in claims if c.met and c.subgroup is None and metric_of(c.name).class_of]
+    names = [
+        c.name
+        for c in claims
+        if c.met and c.subgroup is None and metric_of(c.name) in (RECALL, PRECISION)
+    ]
     answered = evidence[np.flatnonzero(evidence.is_answered)] if names else evidence
     for place in dict.fromkeys(class_in(name, evidence) for name in names):
         is_own, is_flagged = answered.truth == place, answered.answers == place

@@ -88,13 +88,15 @@ def _lists_each_cell_once(table: Table, count: int) -> bool:
     cells = table.cells
     if len(table) > 100_000 or cells.numbers.shape[1] + len(cells.texts) > 10:
         return False
+    if table.predicted is None and table.is_fractional.any():  # measurements, and so no cells
+        return False
     columns: list[Array] = [table.classes, *(column.codes for column in cells.texts)]
     columns += [values for place, values in table.whole_columns.items() if place != count]
     columns += [] if table.predicted is None else [table.predicted]
     frame = pd.DataFrame(dict(enumerate(columns)))
     sizes = frame.nunique(dropna=False)
     pairs, possible = len(frame) * (len(frame) - 1) / 2, sizes.astype(float).prod()
-    is_full = len(frame) == possible or pairs > 7 * possible
+    is_full = len(frame) == possible or pairs > 9 * possible
     return bool(sizes.max() < len(frame) and is_full and not frame.duplicated().any())
 
 

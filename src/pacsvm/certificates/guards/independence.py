@@ -89,7 +89,7 @@ def _check_made_rows(dataset: Dataset, table: Table, repeats_are_real: bool) -> 
         label = quote(dataset.classes.tolist()[copied[0]])
         text = (
             f"{copied[1]:.0%} of the rows of class {label} are repeats, too many for chance, so "
-            f"they may be copies. {_ORIGINALS} {_OVERRIDE}"
+            f"they may have been duplicated. {_ORIGINALS} {_OVERRIDE}"
         )
         if not repeats_are_real:
             return [doubt("copies", text)]

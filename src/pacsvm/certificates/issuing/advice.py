@@ -1,33 +1,35 @@
-"""Why a requirement is not met: it is false, or there are too few rows to show it."""
+"""Why a requirement is not met, and how many rows would decide it."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from scipy.special import ndtri
-
-from pacsvm.certificates.claims.allocation import Level, bonferroni
-from pacsvm.certificates.claims.bounding import (
-    best_case,
-    bound_on_endless_rows,
-    claims_of,
-    is_reweighted,
-)
+from pacsvm.certificates.claims.allocation import Level
+from pacsvm.certificates.claims.bounding import bound_of, claims_named, is_reweighted
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import RECALL, metric_of
-from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
+from pacsvm.certificates.claims.metrics import RECALL, compared_in, metric_for, metric_of
+from pacsvm.certificates.claims.planning import MOST_ROWS
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.issuing.judging import Refuter
 from pacsvm.certificates.issuing.result import Analysis
+from pacsvm.certificates.issuing.sample_size import (
+    growth_after_a_search,
+    growth_to_refute,
+    growth_to_show,
+    margin,
+)
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.sentences import subject
+from pacsvm.certificates.record.sentences import place_of, subject
 from pacsvm.certificates.thresholds.fixed_sequence import fixed_sequence_test
 from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
 from pacsvm.certificates.thresholds.selection import Search, Selection
 from pacsvm.certificates.thresholds.starts import allowed_error, best_cutoff
 from pacsvm.core.bounds import round_down, round_up
-from pacsvm.core.wording import counted, escape_controls, quote
+from pacsvm.core.wording import counted, escape_controls, quoted
 
 EXPLAINED = 3  # for each requirement
+
+
 _UNTESTED = "is not shown: no row tests it"
 
 
@@ -61,7 +63,7 @@ def unmet_requirements(analysis: Analysis, certificate: Certificate) -> list[str
     search, rule = analysis.selection.search, analysis.evaluation.rule
     if search is None or rule is None:
         return _without_a_search(required, analysis.selection, setting)
-    return _after_a_search(required, search, rule, analysis.evaluation.evidence, setting)
+    return _after_a_search(required, search, rule, analysis, setting)
 
 
 def _of_an_estimate(claim: Claim) -> str:
@@ -72,23 +74,44 @@ def _of_an_estimate(claim: Claim) -> str:
 
 
 def _without_a_search(required: list[Claim], selection: Selection, setting: Setting) -> list[str]:
-    """Among so many requirements, none should be called false by chance."""
-    parts, level = dict(selection.evidence.parts()), selection.default.level
+    failed = [claim for claim in required if not claim.met]
+    evidence, level, refuter = (
+        selection.evidence,
+        selection.default.level,
+        Refuter.of(required, selection),
+    )
 
     def reason(claim: Claim) -> str:
-        part, false = parts[claim.subgroup], None
-        if claim.rows and level is not None:
-            false = _false(claim, part, bonferroni(level, len(required)), setting)
-        return false or _not_shown(claim, part, level, len(required), setting)
+        if claim.observed is None or not claim.rows:
+            return _UNTESTED
+        if refuter is not None and claim.status == "refuted":
+            return _refuted(claim, refuter.other_side(claim), setting)
+        if hopeless := _beyond_any_rows(claim, evidence, level):
+            return hopeless
+        observed = f"the observed {claim.observed:.4f}, on {counted(claim.rows, 'row')},"
+        if margin(claim) <= 0:
+            text = (
+                f"is not shown, nor shown to be false; but {observed} is not inside the limit, so "
+                f"{setting.more_rows} are unlikely to help{setting.other_remedy}"
+            )
+            if refuter is None or margin(claim) == 0:
+                return text
+            needed = setting.units * growth_to_refute(claim, refuter)
+            return f"{text}. {_advice(needed, evidence, 'refute')}"
+        if level is None:
+            remedy = "the method holdout" if setting.is_fitted_here else "a test on unseen rows"
+            return f"is not shown, though {observed} meets it; {remedy} has a tighter bound"
+        needed = setting.units * growth_to_show(claim, evidence, level, len(required))
+        return f"is not shown, but may be true: {observed} meets it. {_advice(needed, evidence)}"
 
-    return _lines([claim for claim in required if not claim.met], reason, setting)
+    return _lines(failed, reason, setting)
 
 
 def _after_a_search(
-    required: list[Claim], search: Search, rule: ThresholdRule, evidence: Evidence, setting: Setting
+    required: list[Claim], search: Search, rule: ThresholdRule, analysis: Analysis, setting: Setting
 ) -> list[str]:
     """The threshold would move with more rows, so nothing is called false. This is only advice."""
-    name, level = search.sequence.claim, search.level
+    name, level, evidence = search.sequence.claim, search.level, analysis.evaluation.evidence
     limit = next(claim.limit or 0.0 for claim in required if claim.name == name)
     failed = [claim for claim in required if not claim.met and claim.name != name]
     if search.end is None:
@@ -102,22 +125,21 @@ def _after_a_search(
     even = Level(0.5, level.delta)
     end = fixed_sequence_test(search.sequence, limit, rule, evidence, even) or search.end
     furthest = rule.apply(end.threshold, evidence)
-    metrics = list(dict.fromkeys(metric_of(claim.name) for claim in failed))
-    there = {(c.name, c.subgroup): c.observed for c in claims_of(metrics, furthest, None)}
+    names = dict.fromkeys(claim.name for claim in failed)
+    there = {c.key: c.observed for one in names for c in claims_named(one, furthest, level)}
 
     def reason(claim: Claim) -> str:
-        claim = replace(claim, observed=there[claim.name, claim.subgroup])
+        claim = replace(claim, observed=there[claim.key])
         if claim.observed is None:
             return _UNTESTED
-        if hopeless := _beyond_any_rows(claim, furthest):
+        if hopeless := _beyond_any_rows(claim, furthest, level):
             return hopeless
         seen = f"at the furthest threshold that {escape_controls(name)} allows, it is about "
         seen += f"{claim.observed:.4f}"
-        if _margin(claim) <= 0:
+        if margin(claim) <= 0:
             return f"is not shown, and may be false: {seen}"
-        growth = _normal_growth(claim, furthest, level, POWER ** (1 / len(required)))
-        advice = _advice(setting.units * growth, evidence)
-        return f"is not shown, but may be true: {seen}. {advice}"
+        needed = setting.units * growth_after_a_search(claim, level, len(required))
+        return f"is not shown, but may be true: {seen}. {_advice(needed, evidence, is_rough=True)}"
 
     return _lines(failed, reason, setting)
 
@@ -126,12 +148,12 @@ def _of_a_failed_search(
     name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level, setting: Setting
 ) -> list[str]:
     """From the threshold that comes closest."""
-    signed, metric = signed_scores_of(name, rule, evidence), metric_of(name)
+    signed, metric = signed_scores_of(name, rule, evidence), metric_for(name, evidence)
     cutoff = (
         LOWEST if metric is RECALL else best_cutoff(signed, allowed_error(name, limit, evidence))
     )
     best = rule.apply(signed.threshold(cutoff), evidence)
-    claims = [replace(c, limit=limit) for c in claims_of([metric], best, level) if c.name == name]
+    claims = [replace(c, limit=limit) for c in claims_named(name, best, level)]
     failed = [c for c in claims if not (c.rows and metric.meets(c.bound or 0, limit))]
     if not failed:
         return [
@@ -139,19 +161,18 @@ def _of_a_failed_search(
             "it looks so at the threshold that these rows would pick. That choice has to be paid "
             f"for, so about {_about(2 * setting.units, best)} like these may show it."
         ]
-    parts = dict(best.parts())
 
     def reason(claim: Claim) -> str:
         if not claim.rows:
             return _UNTESTED
-        if hopeless := _beyond_any_rows(claim, best):
+        if hopeless := _beyond_any_rows(claim, best, level):
             return hopeless
-        if _margin(claim) <= 0:
+        if margin(claim) <= 0:
             return (
                 f"is not shown, and {setting.more_rows} are unlikely to help: the best threshold "
                 f"gives {claim.observed:.4f}{setting.other_remedy}"
             )
-        needed = setting.units * _growth(claim, parts[claim.subgroup], level, POWER)
+        needed = setting.units * growth_to_show(claim, best, level, 1)
         least = f"It takes at least {_about(min(needed, MOST_ROWS), best)} like these"
         if metric is RECALL:
             few = counted(claim.rows, "row")
@@ -169,30 +190,18 @@ def _lines(failed: Sequence[Claim], reason: Callable[[Claim], str], setting: Set
     lines = []
     for name in dict.fromkeys(claim.name for claim in failed):
         own = [claim for claim in failed if claim.name == name]
-        own.sort(key=lambda claim: (claim.subgroup is not None, _margin(claim)))
+        own.sort(key=lambda claim: (claim.subgroup is not None, margin(claim)))
         lines += [f"{subject(c, setting.may_abstain)} {reason(c)}." for c in own[:EXPLAINED]]
-        if others := ", ".join(quote(claim.subgroup) for claim in own[EXPLAINED:]):
-            requirement = subject(replace(own[0], subgroup=None), setting.may_abstain)
-            lines.append(f"{requirement} is not shown in {others} either.")
+        if others := ",".join(map(place_of, own[EXPLAINED:])):
+            requirement = subject(replace(own[0], subgroup=None, by=None), setting.may_abstain)
+            lines.append(f"{requirement} is not shown{others} either.")
     return lines
 
 
-def _margin(claim: Claim) -> float:
-    """By how much the observed rate is better than the limit."""
-    if claim.observed is None or claim.limit is None:
-        return 0.0
-    gap = claim.observed - claim.limit
-    return -gap if metric_of(claim.name).lower_is_better else gap
-
-
-def _false(claim: Claim, part: Evidence, level: Level, setting: Setting) -> str | None:
-    metric = metric_of(claim.name)
-    best = best_case(claim.name, part, level)
-    if claim.limit is None or metric.meets(best, claim.limit):
-        return None
-    side = f"at most {round_up(best, 4)}"
-    if metric.lower_is_better:
-        side = f"at least {round_down(best, 4)}"
+def _refuted(claim: Claim, other_side: float, setting: Setting) -> str:
+    side = f"at most {round_up(other_side, 4)}"
+    if metric_of(claim.name).lower_is_better:
+        side = f"at least {round_down(other_side, 4)}"
     whose = " for this classifier" if setting.is_fitted_here else ""
     return (
         f"is false{whose}: it is {side} (observed {claim.observed:.4f}), so {setting.more_rows} "
@@ -200,72 +209,36 @@ def _false(claim: Claim, part: Evidence, level: Level, setting: Setting) -> str 
     )
 
 
-def _not_shown(
-    claim: Claim, part: Evidence, level: Level | None, required: int, setting: Setting
-) -> str:
-    """All the ``required`` claims have to be shown at once."""
-    if claim.observed is None or not claim.rows:
-        return _UNTESTED
-    if hopeless := _beyond_any_rows(claim, part):
-        return hopeless
-    observed = f"the observed {claim.observed:.4f}, on {counted(claim.rows, 'row')},"
-    if _margin(claim) <= 0:
+def _beyond_any_rows(claim: Claim, evidence: Evidence, level: Level | None) -> str | None:
+    """Why no number of rows like these would show a claim that may well be true."""
+    if empty := [one.subgroup for one in claim.intervals if not one.rows]:
+        return f"is not shown: no row tests it in {quoted(empty, len(empty))}"
+    if compared_in(claim.name) is not None:
+        is_perfect = claim.limit == (0 if metric_of(claim.name).lower_is_better else 1)
         return (
-            f"is not shown, nor shown to be false; but {observed} is not inside the limit, so "
-            f"{setting.more_rows} are unlikely to help{setting.other_remedy}"
+            "is not shown: no number of rows can show that rates are equal" if is_perfect else None
         )
-    if level is None:
-        remedy = "the method holdout" if setting.is_fitted_here else "a test on unseen rows"
-        return f"is not shown, though {observed} meets it; {remedy} has a tighter bound"
-    needed = setting.units * _growth(claim, part, level, POWER ** (1 / required))
-    return f"is not shown, but may be true: {observed} meets it. {_advice(needed, part)}"
-
-
-def _beyond_any_rows(claim: Claim, evidence: Evidence) -> str | None:
-    """Why no number of rows would show a claim that may well be true."""
-    if claim.limit == metric_of(claim.name).best_and_worst[0]:
+    metric = metric_for(claim.name, evidence)
+    if claim.limit == metric.best_and_worst[0]:
         return "is not shown: no number of rows can show that it never fails"
-    best = _on_endless_rows(claim, evidence)
-    if _margin(best) > 0 or _margin(claim) <= 0:
+    if level is None or not is_reweighted(metric, evidence) or margin(claim) <= 0:
+        return None
+    endless = bound_of(claim.name, replace(evidence, copies=MOST_ROWS), level)
+    if margin(replace(claim, observed=endless)) > 0 or abs(endless - (claim.observed or 0)) < 1e-3:
         return None
     return (
         f"is not shown, but may be true (observed {claim.observed:.4f}). More rows are unlikely to "
-        "help: under a prevalence, the bound counts every miss of another class as a false alarm, "
-        f"so it stops near {best.observed:.2f}"
+        f"help: a class without rows is taken at its worst, so the bound stops near {endless:.2f}"
     )
 
 
-def _on_endless_rows(claim: Claim, evidence: Evidence) -> Claim:
-    return replace(claim, observed=bound_on_endless_rows(claim, evidence))
-
-
-def _advice(needed: float, evidence: Evidence) -> str:
+def _advice(needed: float, evidence: Evidence, verb: str = "show", is_rough: bool = False) -> str:
     if needed > MOST_ROWS:
         return f"That is too close to the limit for {MOST_ROWS:,} rows"
-    return f"If that rate holds, about {_about(needed, evidence)} like these would show it"
-
-
-def _growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
-    """How many times as many units would show it with that probability."""
-    metric = metric_of(claim.name)
-    is_binomial = part.groups is None and metric.range == (0, 1)
-    if not is_binomial or is_reweighted(metric, part):
-        return _normal_growth(claim, part, level, power)
-    error, target = claim.observed or 0.0, claim.limit or 0.0
-    if not metric.lower_is_better:
-        error, target = 1 - error, 1 - target
-    try:
-        return rows_needed(error=error, target=target, delta=level.value, power=power) / claim.rows
-    except ValueError:
-        return math.inf
-
-
-def _normal_growth(claim: Claim, part: Evidence, level: Level, power: float) -> float:
-    """If the gap between the bound and the observed rate shrinks with the root of the units."""
-    claim = _on_endless_rows(claim, part)
-    ratio = abs((claim.bound or 0.0) - (claim.observed or 0.0)) / _margin(claim)
-    sigmas = max(float(-ndtri(level.value)), 1.0)
-    return float((ratio * (1 + ndtri(power) / sigmas)) ** 2)
+    rows = f"about {_about(needed, evidence)} like these would {verb} it"
+    return (
+        f"If the observed rate is the true one, {rows}{'' if is_rough else ' four times in five'}"
+    )
 
 
 def _about(units: float, evidence: Evidence) -> str:

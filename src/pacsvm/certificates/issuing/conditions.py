@@ -10,7 +10,7 @@ from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.certificates.thresholds.selection import Selection
 from pacsvm.core.findings import Finding, assumption, doubt, warning
 from pacsvm.core.wording import counted, listing, quote, quoted
-from pacsvm.data.answers import EXPECTED, Subgroups
+from pacsvm.data.answers import EXPECTED, UNNAMED, Subgroups
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import Rest
 
@@ -26,6 +26,8 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
                 f"the label was taken to be {quote(label)} by its position, and it could also be "
             )
             yield doubt("guessed_label", f"{text}{others}. Name it with --label.", label)
+    if request.cost:
+        yield assumption("fixed_costs", "The costs were stated without regard to any result.")
     if dataset.counts is not None:
         yield assumption("counts", "Each case that a line counts is an independent draw.")
     if request.threshold is not None:
@@ -50,8 +52,8 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
     yield from _without_a_threshold(split, evaluation)
     if dataset.rest is not None:
         yield from _of_merged_classes(dataset.rest, evidence)
-    if dataset.subgroups is not None:
-        yield from _of_subgroups(dataset.subgroups, split, evaluation)
+    for subgroups, tested in zip(dataset.subgroups, evidence.subgroups, strict=False):
+        yield from _of_subgroups(subgroups, tested.names, split, evaluation)
 
 
 def float32_notes(selection: Selection) -> Iterator[Finding]:
@@ -72,7 +74,9 @@ def float32_notes(selection: Selection) -> Iterator[Finding]:
 def _without_a_threshold(split: Split, evaluation: Evaluation) -> Iterator[Finding]:
     """A fit's requirement on a class usually sets one. Say why this one did not."""
     request, known = split.request, evaluation.evidence.known_classes
-    is_on_a_class = any(":" in name for name in request.require)
+    is_on_a_class = any(
+        name.lower().startswith(("recall", "precision")) for name in request.require
+    )
     if request.source in ("fit", "estimator") and evaluation.rule is None and is_on_a_class:
         why = "the estimator gives no scores, or the training rows lack the required class"
         if known != 2:
@@ -99,13 +103,18 @@ def _of_merged_classes(rest: Rest, evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _of_subgroups(subgroups: Subgroups, split: Split, evaluation: Evaluation) -> Iterator[Finding]:
-    listed, names = evaluation.evidence.subgroup_names, subgroups.names
+def _of_subgroups(
+    subgroups: Subgroups, listed: list[str], split: Split, evaluation: Evaluation
+) -> Iterator[Finding]:
+    names, of = (
+        subgroups.names,
+        "" if subgroups.column == UNNAMED else f" of {quote(subgroups.column)}",
+    )
     is_chosen = evaluation.goal is not None and evaluation.goal.claim is not None
     yield assumption(
         "listed_subgroups",
-        f"The claims, and a pass, cover the {counted(len(listed), 'subgroup')} that the record "
-        "lists, and no other.",
+        f"The claims, and a pass, cover the {counted(len(listed), 'subgroup')}{of} that the "
+        "record lists, and no other.",
     )
     if is_chosen:
         yield assumption("all_subgroups", "The listed subgroups are all that there are.")
@@ -118,7 +127,7 @@ def _of_subgroups(subgroups: Subgroups, split: Split, evaluation: Evaluation) ->
                 f"a threshold's proof needs every subgroup to be tested, and {quoted(absent)} is "
                 "not. Merge such small subgroups into others, or fix the threshold.",
             )
-    if evaluation.evidence.groups is not None and split.request.require:
+    if evaluation.evidence.groups is not None:
         early = np.bincount(subgroups.codes[split.partition.prior_part], None, len(names))
         if not early.all() and not is_chosen:
             yield assumption("all_subgroups", "The listed subgroups are all that there are.")

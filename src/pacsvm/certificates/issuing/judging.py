@@ -1,11 +1,16 @@
 """Bound every claim with its allocation, and hold it against its requirement."""
 
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from pacsvm.certificates.claims.bounding import claims_of, with_limit
+from pacsvm.certificates.claims.allocation import Level, for_refutations
+from pacsvm.certificates.claims.bounding import bound_of, claims_named, claims_of, with_limit
+from pacsvm.certificates.claims.disparities import least_disparity
+from pacsvm.certificates.claims.evidence import Evidence, Part
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
-from pacsvm.certificates.claims.metrics import ERROR, metric_of
-from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.claims.metrics import ERROR, compared_in, metric_of
+from pacsvm.certificates.claims.results import Claim, Status
 from pacsvm.certificates.requirements import Requirements
 from pacsvm.certificates.thresholds.selection import Selection
 
@@ -19,15 +24,68 @@ def judged_claims(
         (error,) = claims_of([ERROR], selection.evidence, None)
         return [with_limit(replace(error, bound=guarantee.value), limits.get(ERROR.name))]
     claims = claims_of(metrics, default.evidence, default.level)
-    bounds = {(claim.name, claim.subgroup): claim.bound for claim in claims}
-    for name, allocation in selection.by_claim.items():
-        for claim in claims_of([metric_of(name)], allocation.evidence, allocation.level):
-            if claim.name == name:
-                is_accepted = selection.has_accepted(name)
-                bounds[name, claim.subgroup] = limits[name] if is_accepted else claim.bound
+    bounded = {claim.key: claim for claim in claims}
     if default.evidence is not selection.evidence:
         claims = claims_of(metrics, selection.evidence, None)
-    return [
-        with_limit(replace(claim, bound=bounds[claim.name, claim.subgroup]), limits.get(claim.name))
-        for claim in claims
-    ]
+    disparities = [name for name in limits if compared_in(name) is not None]
+    for name in dict.fromkeys([*selection.by_claim, *disparities]):
+        allocation = selection.allocation(name)
+        assert allocation.level is not None
+        found = claims_named(name, allocation.evidence, allocation.level)
+        bounded |= {claim.key: claim for claim in found}
+        if name in disparities:
+            claims += found
+    judged = []
+    for claim in claims:
+        limit = limits.get(claim.name)
+        bound = limit if selection.has_accepted(claim.name) else bounded[claim.key].bound
+        judged.append(with_limit(replace(claim, bound=bound), limit))
+    return judged
+
+
+def with_statuses(claims: list[Claim], selection: Selection, is_estimate: bool) -> list[Claim]:
+    """Each requirement is shown, refuted or undecided. An estimate decides none."""
+    refuter = None if is_estimate else Refuter.of(claims, selection)
+
+    def status(claim: Claim) -> Status:
+        if claim.met and not is_estimate:
+            return "shown"
+        return "refuted" if refuter is not None and refuter.refutes(claim) else "undecided"
+
+    return [c if c.limit is None else replace(c, status=status(c)) for c in claims]
+
+
+def overall_status(claims: Sequence[Claim]) -> Status | None:
+    statuses = {claim.status for claim in claims}
+    worst_first: tuple[Status, ...] = ("refuted", "undecided", "shown")
+    return next((status for status in worst_first if status in statuses), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Refuter:
+    """Any one test can refute the requirements, so they all share δ ("Three answers")."""
+
+    parts: Mapping[Part, Evidence]
+    levels: Mapping[str | None, Level]  # of each test, by its --by column
+
+    @classmethod
+    def of(cls, claims: Sequence[Claim], selection: Selection) -> "Refuter | None":
+        """None if all are met, or if more rows would give another threshold."""
+        evidence, level = selection.evidence, selection.default.level
+        is_chosen = selection.search is not None or selection.is_cheapest
+        if level is None or is_chosen or all(claim.met is not False for claim in claims):
+            return None
+        tests = Counter(claim.by for claim in claims if claim.limit is not None)
+        columns = [one.column for one in evidence.subgroups]
+        return cls(dict(evidence.parts()), for_refutations(level, tests, columns))
+
+    def other_side(self, claim: Claim, copies: float = 1) -> float:
+        evidence, level = replace(self.parts[claim.part], copies=copies), self.levels[claim.by]
+        if compared_in(claim.name) is not None:
+            return least_disparity(claim.name, claim.by, evidence, level)
+        return bound_of(claim.name, evidence, level, reverse=True)
+
+    def refutes(self, claim: Claim) -> bool:
+        if not claim.rows or claim.limit is None:
+            return False
+        return not metric_of(claim.name).meets(self.other_side(claim), claim.limit)

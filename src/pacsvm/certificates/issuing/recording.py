@@ -1,18 +1,20 @@
 """From an analysis to its sealed record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 import pacsvm
 from pacsvm.certificates.claims.allocation import Level
-from pacsvm.certificates.claims.bounding import class_rates, error_bound, inequality_name
+from pacsvm.certificates.claims.bounding import class_rates, error_bound
 from pacsvm.certificates.claims.guarantees import Guarantee, VoteBound
 from pacsvm.certificates.claims.metrics import ERROR
+from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.guards.chance import chance_notes
 from pacsvm.certificates.issuing.advice import unmet_requirements
 from pacsvm.certificates.issuing.conditions import float32_notes
+from pacsvm.certificates.issuing.judging import overall_status
 from pacsvm.certificates.issuing.result import Analysis
 from pacsvm.certificates.issuing.shortcomings import shortcomings
 from pacsvm.certificates.record.certificate import FORMAT, Certificate
@@ -25,7 +27,9 @@ from pacsvm.certificates.thresholds.rule import LOWEST
 from pacsvm.certificates.thresholds.selection import Selection
 from pacsvm.core.arrays import Floats, Integers
 from pacsvm.core.findings import Finding, doubts_among, warning
-from pacsvm.core.wording import quote
+from pacsvm.core.wording import listing, quote
+
+GAFFKE, PREPRINT = "Gaffke's", "whose proof is in a preprint by Vlassis and Thomas, 2026"
 
 
 def record(analysis: Analysis) -> Certificate:
@@ -33,6 +37,7 @@ def record(analysis: Analysis) -> Certificate:
     evaluation, selection, claims = analysis.evaluation, analysis.selection, analysis.claims
     evidence, guarantee, search = selection.evidence, evaluation.guarantee, selection.search
     is_vote, is_estimate = isinstance(guarantee, VoteBound), bool(doubts_among(analysis.findings))
+    stopped_by = search.end.subgroup if search and search.end else None
     are_met = all(claim.met is not False for claim in claims)
     assert claims[0].bound is not None
     certificate = Certificate(
@@ -42,7 +47,7 @@ def record(analysis: Analysis) -> Certificate:
         kind="estimate" if is_estimate else "certificate",
         method=evaluation.method,
         covers=_covers(analysis),
-        theorem=f"twice {guarantee.theorem}" if is_vote else _theorem(guarantee, selection),
+        theorem=f"twice {guarantee.theorem}" if is_vote else _theorem(guarantee, selection, claims),
         terms=guarantee.terms if is_vote else {"errors": evidence.errors, **guarantee.terms},
         rows=int(dataset.class_sizes.sum()),
         prior_rows=dataset.size_of(partition.prior_part),
@@ -68,7 +73,9 @@ def record(analysis: Analysis) -> Certificate:
         prior_share=partition.share,
         findings=tuple(analysis.findings),
         is_draw=guarantee.is_draw,
-        threshold_subgroup=search.end.subgroup if search and search.end else None,
+        threshold_subgroup=stopped_by[1] if stopped_by else None,
+        threshold_by=stopped_by[0] if stopped_by else None,
+        status=overall_status(claims),
     )
     findings = tuple(_findings(analysis, certificate))
     warnings = tuple(one.text for one in findings if one.kind != "assumption")
@@ -104,15 +111,19 @@ def _covers(analysis: Analysis) -> str:
     return f"the answers that {covers} gives" if evidence.may_abstain else covers
 
 
-def _theorem(guarantee: Guarantee, selection: Selection) -> str:
-    theorem = f"{inequality_name(selection.evidence)} {guarantee.theorem}"
+def _theorem(guarantee: Guarantee, selection: Selection, claims: Sequence[Claim]) -> str:
+    has_groups = selection.evidence.groups is not None
+    theorem = f"{GAFFKE if has_groups else 'Clopper–Pearson'} {guarantee.theorem}"
     if selection.evidence.prevalence is not None:
         theorem += ", from each class's recall"
     if selection.has_accepted(ERROR.name):
-        return f"{theorem}, in a fixed sequence of tests"
-    if selection.search is not None:
-        return f"{theorem}, corrected for the choice of the threshold"
-    return theorem
+        theorem += ", in a fixed sequence of tests"
+    elif selection.search is not None:
+        theorem += ", corrected for the choice of the threshold"
+    means = [c.name for c in claims if c.subgroup is None and c.name in ("gain", "cost", "saving")]
+    if means and not has_groups:
+        theorem += f"; {GAFFKE} bound for {listing(means)}"
+    return f"{theorem}, {PREPRINT}" if means or has_groups else theorem
 
 
 def _holdout_bound(evaluation: Evaluation, delta: float) -> float | None:

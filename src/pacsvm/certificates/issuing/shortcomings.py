@@ -29,9 +29,10 @@ def shortcomings(certificate: Certificate) -> Iterator[Finding]:
         text = f"It never predicts {quoted(missed)} on the test rows; {remedy}."
         yield warning(NEVER_PREDICTED, text)
 
-    # One class has no baseline; and a requirement on a class gives up error for it.
+    # One class has no baseline; and costs, or a requirement on a class, give up error for it.
     bound = float(round_up(certificate.bound, 4))
     on_a_class = any(":" in c.name and c.limit is not None for c in certificate.claims)
+    on_a_class |= bool(request.get("cost"))
     if bound >= certificate.majority_error > 0 and not on_a_class:
         remedy = "label more rows (`pacsvm plan` says how many), or find better features"
         if is_mislabelled:

@@ -7,7 +7,7 @@ from typing import Any
 from pacsvm.certificates.claims.guarantees import VoteBound
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.certificates.issuing.conditions import conditions_of
-from pacsvm.certificates.issuing.judging import judged_claims
+from pacsvm.certificates.issuing.judging import judged_claims, with_statuses
 from pacsvm.certificates.issuing.recording import record
 from pacsvm.certificates.issuing.result import Analysis, Result
 from pacsvm.certificates.request import Request
@@ -17,8 +17,8 @@ from pacsvm.certificates.sources.libsvm import LibsvmFile
 from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.certificates.sources.source import Evaluation, Source, Split
 from pacsvm.certificates.thresholds.selection import Allocation, Selection, select_threshold
-from pacsvm.certificates.thresholds.starts import plan_sequence
-from pacsvm.core.findings import Finding
+from pacsvm.certificates.thresholds.starts import cheapest_threshold, plan_sequence
+from pacsvm.core.findings import Finding, doubts_among
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress, silent
 from pacsvm.data.cells import cited
@@ -41,6 +41,7 @@ def issue(
     selection = _choose_threshold(evaluation, requirements, request)
     claims = judged_claims(evaluation.guarantee, selection, requirements)
     findings = _check(dataset, split, evaluation, progress)
+    claims = with_statuses(claims, selection, is_estimate=bool(doubts_among(findings)))
     analysis = Analysis(dataset, split, evaluation, selection, claims, findings)
     return Result(**vars(analysis), certificate=record(analysis))
 
@@ -61,9 +62,17 @@ def _choose_threshold(
     if goal is not None and goal.claim is not None:
         sequence = goal.sequence or plan_sequence(goal.claim, goal, evaluation.pilot, request.delta)
         return select_threshold(sequence, goal.rule, requirements, evidence, guarantee.level)
-    if goal is not None and request.threshold is not None:
-        evidence = goal.rule.apply(request.threshold, evidence)
-    return Selection(evidence, Allocation(evidence, guarantee.level), threshold=request.threshold)
+    if goal is None:
+        return Selection(evidence, Allocation(evidence, guarantee.level))
+    is_cheapest, threshold = request.threshold is None, request.threshold
+    if threshold is None:
+        threshold = goal.cheapest
+    if threshold is None:
+        assert evaluation.pilot is not None
+        threshold = cheapest_threshold(goal.rule, evaluation.pilot)
+    evidence = goal.rule.apply(threshold, evidence)
+    allocation = Allocation(evidence, guarantee.level)
+    return Selection(evidence, allocation, threshold=threshold, is_cheapest=is_cheapest)
 
 
 def _check(
@@ -78,7 +87,10 @@ def _check(
         )
     findings = [*of_the_rows, *evaluation.findings, *conditions_of(dataset, split, evaluation)]
     harmless = dataset.harmless | set(map(str, request.harmless))
-    return [*(_unless_harmless(one, harmless) for one in findings), *dataset.findings]
+    return [
+        *(_unless_harmless(one, harmless) for one in dict.fromkeys(findings)),
+        *dataset.findings,
+    ]
 
 
 def _unless_harmless(finding: Finding, harmless: frozenset[str]) -> Finding:

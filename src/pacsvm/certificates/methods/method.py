@@ -29,9 +29,17 @@ class BoundPart:
     class_weights: Floats
     labels: Sequence[Label]
     known_classes: int | None  # that the prior part holds
+    has_older_bounds: bool = False
 
     def evidence(self, answers: Integers) -> Evidence:
-        return Evidence(self.labels, self.truth, answers, self.groups, self.known_classes)
+        return Evidence(
+            self.labels,
+            self.truth,
+            answers,
+            self.groups,
+            self.known_classes,
+            has_older_bounds=self.has_older_bounds,
+        )
 
     @property
     def signs(self) -> Floats:

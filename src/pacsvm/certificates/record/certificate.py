@@ -1,11 +1,11 @@
 """The record of a bound, which is also what certificate.json holds."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Any, ClassVar, Literal
 
-from pacsvm.certificates.claims.results import Claim, ClassRates, FixedSequence, RowsFile
+from pacsvm.certificates.claims.results import Claim, ClassRates, FixedSequence, RowsFile, Status
 from pacsvm.certificates.record.codes import SHORTCOMINGS, migrated_findings
 from pacsvm.certificates.record.notebook import notebook_html
 from pacsvm.certificates.record.sentences import claim_sentence, verdict_lines
@@ -14,12 +14,13 @@ from pacsvm.core.options import Delta, Natural, Probability
 
 FORMAT = 4
 _LISTS = {"per_class": ClassRates, "claims": Claim, "findings": Finding}
+NEW_IN_CLAIMS = ("status", "by", "pair", "intervals")  # of format 4
 _NEW_IN_FORMAT = {
     3: (
         *("format", "title", "threshold", "passed", "claims"),
         *("walk", "prior_share", "rows_file", "seal"),
     ),
-    4: ("findings", "is_draw", "threshold_subgroup"),
+    4: ("findings", "is_draw", "threshold_subgroup", "threshold_by", "status"),
 }
 
 
@@ -55,7 +56,9 @@ class Certificate:
     kind : "certificate"; or "estimate", with the reason first among the ``warnings``
     passed : whether the requirements are shown; None without any. The certificate itself is false
         if this is False.
-    claims : each with its ``name``, ``subgroup``, ``observed``, ``bound``, ``limit`` and ``met``
+    status : "shown", "refuted" or "undecided"; None without requirements
+    claims : each with its ``name``, ``by``, ``subgroup``, ``observed``, ``bound``, ``limit``,
+        ``met`` and ``status``
     findings : each assumption, doubt and warning, with its ``code``, ``kind`` and ``text``
 
     Examples
@@ -106,6 +109,8 @@ class Certificate:
     findings: tuple[Finding, ...] = ()  # the assumptions and the warnings, with their codes
     is_draw: bool = False  # the classifier is the sampler's draw
     threshold_subgroup: str | None = None  # whose rows kept the threshold from going further
+    threshold_by: str | None = None  # that subgroup's column
+    status: Status | None = None
     _report_data: ClassVar[Any] = (
         None  # one that was result in Python carries it, for write_results
     )
@@ -123,6 +128,13 @@ class Certificate:
         if self.format < 4:
             put("findings", tuple(migrated_findings(self.assumptions, self.warnings)))
             put("is_draw", self.covers.endswith("the sampler returned"))
+            put("claims", tuple(replace(c, status=self._older_status(c.met)) for c in self.claims))
+            put("status", self._older_status(self.passed))
+
+    def _older_status(self, is_met: bool | None) -> Status | None:
+        if is_met is None:
+            return None
+        return "shown" if is_met and self.kind == "certificate" else "undecided"
 
     def texts_of(self, *codes: str) -> list[str]:
         return [finding.text for finding in self.findings if finding.code in codes]
@@ -151,6 +163,10 @@ class Certificate:
         values["terms"] = dict(self.terms)
         for name in _LISTS:
             values[name] = list(map(dict, values[name]))
+        for claim in values["claims"]:
+            claim["intervals"] = list(map(dict, claim["intervals"]))
+            for name in NEW_IN_CLAIMS if self.format < 4 else ():
+                del claim[name]
         for name in ("walk", "rows_file"):
             values[name] = None if values[name] is None else dict(values[name])
         later = [n for since, names in _NEW_IN_FORMAT.items() if since > self.format for n in names]

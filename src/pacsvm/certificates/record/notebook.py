@@ -8,6 +8,7 @@ from pacsvm.certificates.record.sentences import (
     claim_sentence,
     condition,
     met_or_not,
+    place_of,
     safe_bound,
     side,
     verdict_lines,
@@ -40,7 +41,7 @@ def notebook_html(certificate: "Certificate") -> str:
 
 def _cells(claim: Claim, certificate: "Certificate") -> tuple[str, ...]:
     name = claim.name + condition(claim.name, certificate.may_abstain)
-    name += "" if claim.subgroup is None else f" in {claim.subgroup}"
+    name += place_of(claim)
     observed = "" if claim.observed is None else f"{claim.observed:.4f}"
     required = "" if claim.limit is None else f"{claim.limit:g}: {met_or_not(claim, certificate)}"
     return name, f"{claim.rows:,}", observed, f"{side(claim)} {safe_bound(claim)}", required

@@ -3,11 +3,12 @@
 from decimal import Context, Decimal
 from typing import TYPE_CHECKING
 
-from pacsvm.certificates.claims.metrics import RECALL, metric_of
+from pacsvm.certificates.claims.metrics import F1, RECALL, compared_in, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.codes import NOT_MET
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls, quote, quoted
+from pacsvm.data.answers import UNNAMED
 
 if TYPE_CHECKING:
     from pacsvm.certificates.record.certificate import Certificate
@@ -29,25 +30,34 @@ def safe_bound(claim: Claim) -> str:
 
 def condition(claim_name: str, may_abstain: bool) -> str:
     """The words that follow a recall. Without them, a referred case would seem to be found."""
-    return " of those answered" if may_abstain and metric_of(claim_name) is RECALL else ""
+    is_of_a_class = metric_of(compared_in(claim_name) or claim_name) in (RECALL, F1)
+    return " of those answered" if may_abstain and is_of_a_class else ""
+
+
+def place_of(claim: Claim) -> str:
+    """The words for a claim's subgroup, or for the column whose subgroups it compares."""
+    column = "" if claim.by in (None, UNNAMED) else quote(claim.by)
+    if claim.subgroup is None:
+        return column and f" by {column}"
+    return f" in {quote(claim.subgroup)}{column and f' of {column}'}"
 
 
 def claim_label(claim: Claim, may_abstain: bool) -> str:
     """The claim's name, and the rows that it is about."""
-    where = "" if claim.subgroup is None else f" in {quote(claim.subgroup)}"
+    where = place_of(claim)
     return f"{escape_controls(claim.name)}{condition(claim.name, may_abstain)}{where}"
 
 
 def subject(claim: Claim, may_abstain: bool) -> str:
     """The requirement, as the user wrote it."""
-    where = "" if claim.subgroup is None else f" in {quote(claim.subgroup)}"
+    where = place_of(claim)
     limit = f"{side(claim)} {claim.limit:g}{condition(claim.name, may_abstain)}"
     return f"{escape_controls(claim.name)} of {limit}{where}"
 
 
 def met_or_not(claim: Claim, certificate: "Certificate") -> str:
     if not claim.met:
-        return "not met"
+        return "refuted" if claim.status == "refuted" else "not met"
     return "met" if certificate.kind == "certificate" else "met by the estimate only"
 
 
@@ -55,7 +65,7 @@ def verdict_sentence(certificate: "Certificate") -> str:
     """Follows the word pass or fail."""
     required = [claim for claim in certificate.claims if claim.limit is not None]
     names = {claim.name for claim in required}
-    subgroups = len({claim.subgroup for claim in required} - {None})
+    subgroups = len({claim.part for claim in required} - {None})
     if certificate.passed:
         percent = f"{confidence(certificate).scaleb(2):f}%"
         where = f", overall and in each of {counted(subgroups, 'subgroup')}" if subgroups else ""
@@ -65,9 +75,14 @@ def verdict_sentence(certificate: "Certificate") -> str:
     if certificate.kind != "certificate":
         return "This is only an estimate, and an estimate never passes."
     failed = len({claim.name for claim in required if not claim.met})
+    is_refuted = certificate.status == "refuted"
     if len(names) == 1:
-        return "The requirement is not shown."
-    return f"{failed} of the {len(names)} requirements {'is' if failed == 1 else 'are'} not shown."
+        return f"The requirement is not shown: it is {'refuted' if is_refuted else 'undecided'}."
+    refuted = len({claim.name for claim in required if claim.status == "refuted"})
+    return (
+        f"{failed} of the {len(names)} requirements {'is' if failed == 1 else 'are'} not shown: "
+        f"{refuted} refuted, and {failed - refuted} undecided."
+    )
 
 
 def verdict_lines(certificate: "Certificate") -> list[str]:

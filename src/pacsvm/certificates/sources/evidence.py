@@ -5,12 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from pacsvm.certificates.claims.costs import costs_of
 from pacsvm.certificates.claims.evidence import Evidence, Label
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import prevalence_of
+from pacsvm.certificates.sources.partition import Partition
 from pacsvm.certificates.sources.source import Split
 from pacsvm.certificates.thresholds.starts import Pilot
 from pacsvm.core.arrays import Integers
+from pacsvm.data.answers import ABSTAINED, Subgroups
 from pacsvm.data.dataset import Dataset
 
 
@@ -23,7 +26,10 @@ def empty_evidence(dataset: Dataset, request: Request, labels: Sequence[Label]) 
         answers=none,
         groups=None if dataset.groups is None else none,
         rival_is_right=None if dataset.rival_is_right is None else none > 0,
-        subgroups=None if dataset.subgroups is None else none,
+        rival_answers=none if request.cost and dataset.rival_answers is not None else None,
+        subgroups=tuple(replace(one, codes=none) for one in dataset.subgroups),
+        costs=costs_of(request.cost, labels, request.abstain),
+        has_older_bounds=request.rules < 4,
         prevalence=prevalence_of(request.prevalence, labels),
         may_abstain=request.abstain is not None,
         is_of_one_class=len(dataset.classes) == 1,
@@ -43,14 +49,27 @@ def bound_evidence(dataset: Dataset, split: Split, answers: Integers) -> Evidenc
         known_classes=partition.known_classes,
         rival_is_right=None if rival is None else rival[rows],
     )
-    if dataset.subgroups is None:
-        return evidence
-    codes, names = dataset.subgroups.codes[rows], dataset.subgroups.names
+    if evidence.rival_answers is not None and dataset.rival_answers is not None:
+        evidence = replace(
+            evidence, rival_answers=_renumbered(dataset.rival_answers[rows], dataset, partition)
+        )
+    subgroups = [replace(one, codes=one.codes[rows]) for one in dataset.subgroups]
     if dataset.groups is None:  # then the list is that of the bound part
-        is_listed = np.bincount(codes, minlength=len(names)) > 0
-        codes = (np.cumsum(is_listed) - 1)[codes]
-        names = [name for name, listed in zip(names, is_listed, strict=True) if listed]
-    return replace(evidence, subgroups=codes, subgroup_names=names)
+        subgroups = list(map(_without_empty_ones, subgroups))
+    return replace(evidence, subgroups=tuple(subgroups))
+
+
+def _renumbered(answers: Integers, dataset: Dataset, partition: Partition) -> Integers:
+    """From places among the data set's classes to those among the partition's labels."""
+    places = np.full(len(dataset.classes) + 1, len(partition.labels))
+    places[dataset.codes] = partition.truth
+    return np.where(answers == ABSTAINED, ABSTAINED, places[answers.clip(0, len(places) - 1)])
+
+
+def _without_empty_ones(subgroups: Subgroups) -> Subgroups:
+    has_rows = np.bincount(subgroups.codes, minlength=len(subgroups.names)) > 0
+    names = [name for name, listed in zip(subgroups.names, has_rows, strict=True) if listed]
+    return replace(subgroups, codes=(np.cumsum(has_rows) - 1)[subgroups.codes], names=names)
 
 
 def pilot_of(dataset: Dataset, split: Split, evidence: Evidence) -> Pilot:
@@ -58,8 +77,7 @@ def pilot_of(dataset: Dataset, split: Split, evidence: Evidence) -> Pilot:
     partition = split.partition
     groups = partition.groups_of(partition.bound_part)
     units = float(len(partition.bound_part) if groups is None else len(np.unique(groups)))
-    if dataset.subgroups is not None:
-        counts = np.bincount(dataset.subgroups.codes[partition.prior_part])
-        units = float(units * counts[counts > 0].min() / counts.sum())
-    prevalence = prevalence_of(split.request.prevalence, evidence.labels)
-    return Pilot(replace(evidence, prevalence=prevalence), units)
+    sizes = [np.bincount(one.codes[partition.prior_part]) for one in dataset.subgroups]
+    units = min((float(units * n[n > 0].min() / n.sum()) for n in sizes), default=units)
+    empty = empty_evidence(dataset, split.request, evidence.labels)
+    return Pilot(replace(evidence, prevalence=empty.prevalence, costs=empty.costs), units)

@@ -123,7 +123,7 @@ def evaluated(
     if split.goal is not None:
         scores = predicted_leads(choice.predictor, part.rows, split.goal.rule.above)
         evidence = replace(evidence, scores=scores)
-        on_trust.append("that the training rows alone planned the search for the threshold")
+        on_trust.append("that the training rows alone chose the threshold, or planned its search")
     return Evaluation(
         method=split.method,
         evidence=evidence,

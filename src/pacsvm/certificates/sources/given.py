@@ -42,12 +42,15 @@ def split_for_a_given_model(
             raise ValueError(
                 f"the labels {quoted(found)} do not match the model's classes {quoted(own)}"
             )
-    has_groups = dataset.groups is not None
-    has_pilot |= has_groups and dataset.subgroups is not None  # to list the subgroups
-    seed = seed_from(request.seed, bool(request.require)) if has_groups or has_pilot else None
+    # Before format 4, a seed ordered the groups for the bet, and a pilot listed their subgroups.
+    has_bet = dataset.groups is not None and request.rules < 4
+    has_pilot |= has_bet and bool(dataset.subgroups)
+    seed = seed_from(request.seed, bool(request.require)) if has_bet or has_pilot else None
     partition = undivided(dataset, seed, classes)
     if has_pilot and seed is not None:
         partition = with_a_pilot(partition, seed)
+    if seed is None and dataset.groups is not None:
+        seed = request.seed  # which has no effect, and stays in the record of whoever gave it
     return Split(request.model_copy(update={"seed": seed}), partition)
 
 

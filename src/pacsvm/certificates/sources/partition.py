@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from pacsvm.certificates.claims.costs import Costs
 from pacsvm.certificates.claims.evidence import Evidence, Label
 from pacsvm.core.arrays import Array, Floats, Integers, ranks_within
 from pacsvm.core.features import category
@@ -98,7 +99,7 @@ def undivided(dataset: Dataset, seed: int | None, known: Array | None = None) ->
     own = dataset.classes.tolist()
     labels = list(dict.fromkeys([*([] if known is None else known.tolist()), *own]))
     truth = np.array([labels.index(label) for label in own])[dataset.codes]
-    groups = None if seed is None else _shuffled_groups(dataset, seed)
+    groups = dataset.group_codes if seed is None else _shuffled_groups(dataset, seed)
     rows = np.arange(len(truth))
     count = None if known is None else len(known)
     return Partition(rows[:0], rows, np.array(labels, dtype=object), truth, groups, count)
@@ -127,7 +128,7 @@ def pilot_within_prior(partition: Partition) -> tuple[Integers, Integers]:
     return prior[~is_pilot], prior[is_pilot]
 
 
-def class_weights(partition: Partition, wanted: str | Mapping[str, float] | None) -> Floats:
+def class_weights(partition: Partition, wanted: str | Mapping[str, float] | Costs | None) -> Floats:
     """Each class's weight, from the prior part alone, where their mean is 1."""
     counts = np.bincount(partition.truth[partition.prior_part], minlength=len(partition.labels))
     weights = np.ones(len(counts))
@@ -138,6 +139,9 @@ def class_weights(partition: Partition, wanted: str | Mapping[str, float] | None
                 f"class_weight names {quoted(unknown)}, which is not among the classes"
             )
         weights = np.array([wanted.get(name, 1.0) for name in names])
+    elif isinstance(wanted, Costs):
+        known = partition.known_classes or len(counts)
+        weights[:known] = wanted.class_weights(known)
     elif wanted is not None:
         weights = 1 / np.maximum(counts, 1)
     scaled: Floats = weights * counts.sum() / (weights @ counts)

@@ -99,8 +99,8 @@ def _goal(dataset: Dataset, request: Request, empty: Evidence) -> ThresholdGoal 
             return None
     elif goal is None and len(empty.labels) <= 2:
         raise ValueError(
-            "scores need a threshold: fix one with --threshold, or have it chosen by a "
-            "required recall or precision, such as --require recall:CLASS=0.9"
+            "scores need a threshold: fix one with --threshold, or have it chosen by "
+            "--cost, or by a required recall or precision, such as --require recall:CLASS=0.9"
         )
     positive = _positive(request, empty)
     return goal_of(request, empty, ThresholdRule(above=positive, below=1 - positive))

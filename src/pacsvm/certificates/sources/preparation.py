@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from pacsvm.certificates.claims.costs import Costs
 from pacsvm.certificates.claims.metrics import ERROR
 from pacsvm.certificates.methods import METHODS
 from pacsvm.certificates.methods.method import BoundPart, PriorFit, method_named
@@ -32,6 +33,7 @@ class FitSplit(Split):
     kernel: str
     seed: int
     goal: ThresholdGoal | None
+    costs: Costs | None
 
     @property
     def chooses_threshold(self) -> bool:
@@ -39,7 +41,7 @@ class FitSplit(Split):
 
     @property
     def class_weights(self) -> Floats:
-        weights, goal = self.request.class_weight, self.goal
+        weights, goal = self.request.class_weight or self.costs, self.goal
         if weights is None and goal is not None and goal.claim not in (None, ERROR.name):
             weights = "balanced"  # a threshold needs only the ranking, which this helps
         return class_weights(self.partition, weights)
@@ -53,6 +55,7 @@ class FitSplit(Split):
             class_weights=self.class_weights,
             labels=partition.plain_labels,
             known_classes=partition.known_classes,
+            has_older_bounds=self.request.rules < 4,
         )
 
 
@@ -74,7 +77,9 @@ def split_for_a_fit(dataset: Dataset, request: Request, share: float | None = No
     partition = divide(dataset, seed, share or (None if kernel == AUTO else LEAST_SHARE))
     empty = empty_evidence(dataset, request, partition.plain_labels)
     goal = fit_goal(request, empty, partition.known_classes)
-    return FitSplit(request, partition, name if goal is None else "holdout", kernel, seed, goal)
+    return FitSplit(
+        request, partition, name if goal is None else "holdout", kernel, seed, goal, empty.costs
+    )
 
 
 def grown(dataset: Dataset, split: FitSplit) -> FitSplit:

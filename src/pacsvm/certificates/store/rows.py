@@ -18,7 +18,7 @@ from pacsvm.data.answers import ABSTAINED
 
 ROWS_FILE = "rows.csv"
 Columns = Mapping[str, Array]  # with a class as its place in ``per_class``
-_OF_CLASSES = ("truth", "answer", "answer_if_forced")
+_OF_CLASSES = ("truth", "answer", "answer_if_forced", "rival_answer")
 _NUMBERS = {"score": np.float64, "rival_is_right": np.int64, "group": np.int64}
 _NO_CLASS = "(no class {})"
 
@@ -33,8 +33,10 @@ def columns_of(report_data: ReportData) -> Columns:
         "score": evidence.scores,
         "rival_is_right": None if evidence.rival_is_right is None else 1 * evidence.rival_is_right,
         "group": evidence.groups,
-        "subgroup": evidence.subgroups,
     }
+    if evidence.rival_answers is not None:
+        columns["rival_answer"] = _places(report_data, evidence.rival_answers)
+    columns |= {subgroup_column(n): one.codes for n, one in enumerate(evidence.subgroups)}
     return {name: values for name, values in columns.items() if values is not None}
 
 
@@ -65,8 +67,16 @@ def rows_file_of(report_data: ReportData) -> RowsFile:
     return replace(found, above=above, below=below)
 
 
-def subgroups_in(record: Certificate) -> list[str]:
-    return list(dict.fromkeys(c.subgroup for c in record.claims if c.subgroup is not None))
+def subgroup_column(place: int) -> str:
+    return f"subgroup_{place + 1}" if place else "subgroup"
+
+
+def subgroups_in(record: Certificate) -> dict[str, tuple[str, list[str]]]:
+    """For each column of rows.csv that holds subgroups: the user's name for it, and theirs."""
+    found: dict[str, list[str]] = {}
+    for by, subgroup in dict.fromkeys(claim.part for claim in record.claims if claim.part):
+        found.setdefault(by, []).append(subgroup)
+    return {subgroup_column(place): item for place, item in enumerate(found.items())}
 
 
 def rows_text(report_data: ReportData, record: Certificate) -> str:
@@ -89,21 +99,23 @@ def read_rows(path: PathLike, record: Certificate) -> Columns:
         if name in _NUMBERS:
             columns[name] = cells.to_numpy(dtype=str).astype(_NUMBERS[name])
             continue
-        if name not in (*_OF_CLASSES, "subgroup"):
+        if name not in (*_OF_CLASSES, *subgroups_in(record)):
             raise ValueError(f"it has a column {quote(name)}")
         words = _words(name, record, len(record.per_class) + record.rows + 1)
         codes = pd.Index(words).get_indexer(cells)
         if (codes < 0).any():
             row = int(codes.argmin())
             raise ValueError(f"the {name} in its row {row + 1} is {quote(cells.iloc[row])}")
-        columns[name] = np.where((codes == len(words) - 1) & (name != "subgroup"), ABSTAINED, codes)
+        columns[name] = np.where(
+            (codes == len(words) - 1) & (name in _OF_CLASSES), ABSTAINED, codes
+        )
     return columns
 
 
 def _words(column: str, record: Certificate, classes: int) -> list[str]:
     """For each code. Those past the labels are answers that are no class, and the last is none."""
-    if column == "subgroup":
-        return _distinct(subgroups_in(record))
+    if column not in _OF_CLASSES:
+        return _distinct(subgroups_in(record)[column][1])
     labels = [str(one.label) for one in record.per_class]
     others = [_NO_CLASS.format(number + 1) for number in range(classes - len(labels))]
     word = (record.request or {}).get("abstain")

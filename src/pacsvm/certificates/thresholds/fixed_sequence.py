@@ -13,7 +13,7 @@ import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level, bonferroni
 from pacsvm.certificates.claims.bounding import shows
-from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.claims.evidence import Evidence, Part
 from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
 from pacsvm.certificates.claims.prevalence import precisions_from
@@ -35,7 +35,7 @@ class End:
 
     threshold: float
     row: int | None = None  # whose score gave it
-    subgroup: str | None = None  # whose test failed at the next one
+    subgroup: Part = None  # whose test failed at the next one
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class _Interval:
 
     lowest: float
     highest: float
-    subgroup: str | None
+    subgroup: Part
 
     def __contains__(self, cutoff: float) -> bool:
         return self.lowest <= cutoff <= self.highest
@@ -61,7 +61,7 @@ def fixed_sequence_test(
         intervals = _by_order_statistics(limit, signed, evidence, each)
         ends = [_end_at(one.highest, signed, one.subgroup) for one in intervals]
     else:
-        test = _test(sequence.claim, limit, rule, evidence, each)
+        test = partial(_test, sequence.claim, limit, rule, evidence, each)
         intervals = _downwards(sequence.starts, test, signed, evidence)
         ends = [_lowest_end(interval, signed) for interval in intervals]
     if rule.stored is not None and (end := _stored_end(rule.stored, sequence, intervals, signed)):
@@ -70,7 +70,7 @@ def fixed_sequence_test(
     return furthest(ends, key=lambda end: end.threshold, default=None)
 
 
-def _end_at(value: float, signed: SignedScores, subgroup: str | None = None) -> End:
+def _end_at(value: float, signed: SignedScores, subgroup: Part = None) -> End:
     row = int(np.argmax(signed.values == value))
     return End(signed.threshold(signed.clear_of(value)), row, subgroup)
 
@@ -108,9 +108,13 @@ def along_a_grid(
     parts = dict(evidence.parts())
 
     @cache
-    def failing_parts(cutoff: float) -> list[str | None]:
+    def failing_parts(cutoff: float) -> list[Part]:
         apply = partial(signed.rule.apply, signed.threshold(cutoff))
-        return [n for n, p in parts.items() if not shows(sequence.claim, limit, apply(p), level)]
+        return [
+            n
+            for n, p in parts.items()
+            if not shows(sequence.claim, limit, apply(p), evidence.level_in(n, level))
+        ]
 
     ends, sign = {}, 1 if metric_of(sequence.claim) is RECALL else -1
     for start in sequence.starts:
@@ -126,12 +130,14 @@ def along_a_grid(
     return ends[max(ends)] if ends else None
 
 
-def _parts(evidence: Evidence, rows: Integers) -> Iterator[tuple[str | None, Integers]]:
+def _parts(evidence: Evidence, rows: Integers) -> Iterator[tuple[Part, Integers]]:
     """These rows, and then those of each subgroup, in the same order."""
     yield None, rows
-    if evidence.subgroups is not None:
-        places = rows_by_code(evidence.subgroups[rows], len(evidence.subgroup_names))
-        yield from zip(evidence.subgroup_names, (rows[some] for some in places), strict=True)
+    for one in evidence.subgroups:
+        places = rows_by_code(one.codes[rows], len(one.names))
+        yield from (
+            ((one.column, name), rows[some]) for name, some in zip(one.names, places, strict=True)
+        )
 
 
 def _by_order_statistics(
@@ -140,7 +146,7 @@ def _by_order_statistics(
     """A recall passes up to the score of the last row that it may miss."""
     intervals = []
     for subgroup, rows in _parts(evidence, np.flatnonzero(signed.is_hit)):
-        allowed = allowed_misses(len(rows), limit, level)
+        allowed = allowed_misses(len(rows), limit, evidence.level_in(subgroup, level))
         if allowed < 0:
             return []
         highest = float(np.partition(signed.values[rows], allowed)[allowed])
@@ -157,7 +163,10 @@ def allowed_misses(rows: int, limit: float, level: Level) -> int:
     return bisect_left(range(rows), True, key=are_too_many) - 1
 
 
-def _test(name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level) -> Test:
+def _test(
+    name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level, part: Part
+) -> Test:
+    level = evidence.level_in(part, level)
     metric, shares = metric_of(name), evidence.prevalence
 
     def by_the_counts(right: int, wrong: int) -> bool:
@@ -182,16 +191,20 @@ def _test(name: str, limit: float, rule: ThresholdRule, evidence: Evidence, leve
 
 
 def _downwards(
-    starts: tuple[float, ...], test: Test, signed: SignedScores, evidence: Evidence
+    starts: tuple[float, ...],
+    test_in: Callable[[Part], Test],
+    signed: SignedScores,
+    evidence: Evidence,
 ) -> list[_Interval]:
     """A precision or an error passes from a start down to the first failure in any subgroup."""
     order = np.argsort(-signed.values)[: np.isfinite(signed.values).sum()]
-    failures: dict[float, dict[str | None, float]] = {start: {} for start in starts}
+    failures: dict[float, dict[Part, float]] = {start: {} for start in starts}
     for subgroup, rows in _parts(evidence, order):
         values = signed.values[rows]
         ends = np.flatnonzero(np.diff(values, append=-np.inf))  # a tied block goes in as a whole
         right = np.r_[0, np.cumsum(signed.is_hit[rows])[ends]]
         wrong = np.r_[0, ends + 1] - right
+        test = test_in(subgroup)
         for start in starts:
             failures[start][subgroup] = _first_failure(start, values[ends], right, wrong, test)
     intervals = []

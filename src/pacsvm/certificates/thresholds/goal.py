@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
+from pacsvm.certificates.claims.metrics import ERROR, RECALL, class_in, metric_of
 from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import requirements_of
@@ -16,14 +16,16 @@ STEP = 2.0**-18  # between the thresholds of a classifier that we fit
 @dataclass(frozen=True)
 class ThresholdGoal:
     rule: ThresholdRule
-    claim: str | None = None  # whose requirement chooses it; None if the user has fixed it
+    claim: str | None = None  # whose requirement chooses it; None if the user or the costs do
     limit: float = 0.0
-    needs_pilot: bool = False  # to plan the sequence of tests
-    sequence: FixedSequence | None = None  # only in `verify`, which cannot repeat a fit's pilot
+    needs_pilot: bool = False  # to plan the sequence of tests, or to find the cheapest threshold
+    # Only in `verify`, which cannot repeat a fit's pilot:
+    sequence: FixedSequence | None = None
+    cheapest: float | None = None
 
 
 def goal_of(request: Request, evidence: Evidence, rule: ThresholdRule) -> ThresholdGoal | None:
-    """None if the request neither fixes a threshold nor has a requirement that this rule moves."""
+    """None if the request has no threshold, no costs and no requirement that this rule moves."""
     if request.threshold is not None:
         return ThresholdGoal(rule)
     for name, limit in requirements_of(request, evidence).limits.items():
@@ -31,12 +33,12 @@ def goal_of(request: Request, evidence: Evidence, rule: ThresholdRule) -> Thresh
         if metric.chooses_threshold and _is_moved(name, rule, evidence):
             needs_pilot = evidence.groups is not None or metric is not RECALL
             return ThresholdGoal(rule, name, limit, needs_pilot)
-    return None
+    return None if evidence.costs is None else ThresholdGoal(rule, needs_pilot=True)
 
 
 def _is_moved(name: str, rule: ThresholdRule, evidence: Evidence) -> bool:
     """Abstention moves the error, and a threshold between two classes moves their claims."""
-    if metric_of(name).class_of is None:
+    if name == ERROR.name:
         return rule.above is None
     return rule.above is not None and class_in(name, evidence) in (rule.above, rule.below)
 
@@ -50,7 +52,7 @@ def fit_goal(
         goal = goal_of(request, evidence, ThresholdRule(above=None, default=0.0, step=STEP))
         if goal is None:
             raise ValueError(
-                "--abstain needs to know when: give --require error=LIMIT, or fix a --threshold"
+                "--abstain needs to know when: give --require error=LIMIT, --cost or --threshold"
             )
         return goal
     if known_classes == 2 and len(evidence.labels) >= 2:

@@ -26,6 +26,12 @@ class ThresholdRule:
     # Only in `verify`: the threshold of a record of pacsvm 0.3, which lay on a score.
     stored: float | None = None
 
+    def rounded(self, evidence: Evidence) -> Floats:
+        """The scores, each rounded down to a threshold that may be chosen."""
+        scores, step = evidence.scores, self.step
+        assert scores is not None
+        return scores if step is None else np.floor(scores / step) * step
+
     def apply(self, threshold: float, evidence: Evidence) -> Evidence:
         assert evidence.scores is not None
         above = evidence.answers if self.above is None else self.above
@@ -62,10 +68,7 @@ class SignedScores:
 
 
 def signed_scores_of(claim_name: str, rule: ThresholdRule, evidence: Evidence) -> SignedScores:
-    scores = evidence.scores
-    assert scores is not None
-    if rule.step is not None:
-        scores = np.floor(scores / rule.step) * rule.step
+    scores = rule.rounded(evidence)
     if claim_name == ERROR.name:
         return SignedScores(
             rule, False, np.where(evidence.is_answered, scores, -np.inf), evidence.is_right

@@ -38,6 +38,7 @@ class Selection:
     by_claim: Mapping[str, Allocation] = field(default_factory=dict)
     threshold: float | None = None
     search: Search | None = None
+    is_cheapest: bool = False  # the pilot chose it, by the costs
 
     def allocation(self, name: str) -> Allocation:
         return self.by_claim.get(name, self.default)
@@ -59,7 +60,7 @@ def select_threshold(
     name, has_groups = sequence.claim, evidence.groups is not None
     others = [other for other in requirements.limits if other != name]
     is_order_statistic = metric_of(name) is RECALL and not has_groups
-    may_fall_back = evidence.subgroups is not None and rule.default is not None
+    may_fall_back = bool(evidence.subgroups) and rule.default is not None
     levels = for_threshold(
         level,
         starts=len(sequence.starts),

@@ -1,4 +1,4 @@
-"""From a threshold's goal and a pilot to the fixed sequence of tests.
+"""From a threshold's goal and a pilot to the fixed sequence of tests, or the cheapest threshold.
 
 The sequence says where the tests start, and with groups where they may stop. It must not depend
 on the bound part (docs/proofs.md, "A threshold").
@@ -10,10 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
+from pacsvm.certificates.claims.metrics import COST, RECALL, class_in, metric_of
 from pacsvm.certificates.claims.results import FixedSequence
 from pacsvm.certificates.thresholds.goal import ThresholdGoal
-from pacsvm.certificates.thresholds.rule import LOWEST, SignedScores, signed_scores_of
+from pacsvm.certificates.thresholds.rule import (
+    LOWEST,
+    SignedScores,
+    ThresholdRule,
+    signed_scores_of,
+)
 from pacsvm.core.arrays import Floats
 
 GRID_POINTS = 60
@@ -47,6 +52,28 @@ def plan_sequence(
     values = [*_thinned(signed.values), *_thinned(signed.values[signed.is_hit])]
     cutoffs = {*starts, *(_cutoff_below(value, signed) for value in values)}
     return FixedSequence(claim=name, starts=tuple(starts), grid=tuple(sorted(cutoffs)))
+
+
+def cheapest_threshold(rule: ThresholdRule, pilot: Pilot) -> float:
+    """The one at which the pilot's rows cost least. No test row has a say, so it is free."""
+    evidence = pilot.evidence
+    if not len(evidence.truth):
+        return rule.default or 0.0
+    above, below = (COST.values(rule.apply(end, evidence)) for end in (LOWEST, np.inf))
+    weights = np.ones(len(above))
+    if evidence.prevalence is not None:
+        weights = evidence.prevalence[evidence.truth] / np.bincount(evidence.truth)[evidence.truth]
+    if evidence.groups is not None:
+        weights = 1 / np.bincount(evidence.groups)[evidence.groups]
+    signed = SignedScores(rule, False, rule.rounded(evidence), evidence.is_right)
+    values, places = np.unique(signed.values, return_inverse=True)
+    # What it costs to give the rows from each value up the upper answer; the last is for none.
+    extra = np.r_[np.cumsum(np.bincount(places, weights * (above - below))[::-1])[::-1], 0]
+    cheapest = np.flatnonzero(extra == extra.min())
+    best = cheapest[len(cheapest) // 2]
+    if best == len(values):
+        return -LOWEST
+    return LOWEST if best == 0 else _cutoff_below(float(values[best]), signed)
 
 
 def _cutoff_below(value: float, signed: SignedScores) -> float:

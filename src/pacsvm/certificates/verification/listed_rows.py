@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level, at_price, for_mcmc
+from pacsvm.certificates.claims.costs import costs_of
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.metrics import PRECISION, metric_of
@@ -20,9 +21,10 @@ from pacsvm.certificates.thresholds.goal import ThresholdGoal
 from pacsvm.certificates.thresholds.rule import ThresholdRule
 from pacsvm.certificates.verification.saved import AsRecorded
 from pacsvm.core.progress import Progress
+from pacsvm.data.answers import Subgroups
 from pacsvm.data.dataset import Dataset
 
-_OPTIONS = ("require", "threshold", "prevalence", "abstain", "delta", "seed")
+_OPTIONS = ("require", "threshold", "prevalence", "abstain", "delta", "seed", "cost", "rules")
 ON_TRUST = (
     "that these rows are all the test rows, with their true classes",
     "that the answers and scores are the model's",
@@ -31,7 +33,10 @@ ON_TRUST = (
 
 
 def reissue_from(columns: Columns, record: Certificate) -> Result:
-    request = PredictionsRequest.checked({name: (record.request or {})[name] for name in _OPTIONS})
+    stored = record.request or {}
+    request = PredictionsRequest.recorded(
+        {name: stored[name] for name in _OPTIONS if name in stored}
+    )
     truth = columns["truth"]
     dataset = Dataset(np.empty((len(truth), 0)), truth, predicted=np.zeros_like(truth))
     return issue(AsRecorded(_ListedRows(columns, record), record), dataset, request)
@@ -58,8 +63,12 @@ class _ListedRows:
             known_classes=listed.classes,
             scores=columns.get("score"),
             rival_is_right=None if rival is None else rival > 0,
-            subgroups=columns.get("subgroup"),
-            subgroup_names=subgroups_in(record),
+            rival_answers=columns.get("rival_answer"),
+            subgroups=tuple(
+                Subgroups(columns[c], names, by) for c, (by, names) in subgroups_in(record).items()
+            ),
+            costs=costs_of(split.request.cost, labels, split.request.abstain),
+            has_older_bounds=split.request.rules < 4,
             prevalence=prevalence_of(split.request.prevalence, labels),
             may_abstain=record.may_abstain,
             is_of_one_class=not has_precision and record.randomised_bound is None,
@@ -67,7 +76,12 @@ class _ListedRows:
         goal, sequence = None, record.walk
         if listed.below is not None:
             rule = ThresholdRule(listed.above, listed.below, listed.usual, listed.step)
-            goal = ThresholdGoal(rule, sequence.claim if sequence else None, sequence=sequence)
+            goal = ThresholdGoal(
+                rule,
+                sequence.claim if sequence else None,
+                sequence=sequence,
+                cheapest=record.threshold,
+            )
         guarantee = replace(_guarantee(record), on_trust=ON_TRUST)
         return Evaluation(
             method=record.method, evidence=evidence, guarantee=guarantee, findings=(), goal=goal

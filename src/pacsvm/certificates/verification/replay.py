@@ -6,6 +6,7 @@ verdict, are checked by their seal, since today's may differ.
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ import numpy as np
 
 from pacsvm.certificates.issuing.result import Result
 from pacsvm.certificates.issuing.steps import issue
-from pacsvm.certificates.record.certificate import Certificate
+from pacsvm.certificates.record.certificate import NEW_IN_CLAIMS, Certificate
+from pacsvm.certificates.record.sentences import place_of
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.store.rows import ROWS_FILE, is_rows_file, read_rows, rows_hash
 from pacsvm.certificates.verification import too_high, version2
@@ -182,16 +184,23 @@ def _compare(
     for what, names in checks.items():
         verdict.compare(what, {n: old[n] for n in names}, {n: new[n] for n in names})
     if record.format >= 3:
-        recorded, found = _by_name(record), _by_name(rebuilt)
+        ignored = set(NEW_IN_CLAIMS) if record.format < 4 else set()
+        if record.kind != rebuilt.kind:  # today's guards judge otherwise
+            ignored.add("status")
+        elif record.format >= 4:
+            names = ("status", "threshold_subgroup", "threshold_by")
+            verdict.compare("its status", {n: old[n] for n in names}, {n: new[n] for n in names})
+        recorded, found = _by_name(record, ignored), _by_name(rebuilt, ignored)
         # A later release may claim more, but nothing that was required may be left out.
-        found = {name: c for name, c in found.items() if name in recorded or c.limit is not None}
+        found = {name: c for name, c in found.items() if name in recorded or c["limit"] is not None}
         verdict.compare(f"its claims: {len(recorded):,}", {"claims": recorded}, {"claims": found})
     if not math.isclose(record.observed_error or 0, rebuilt.observed_error or 0):
         verdict.differences.append("the errors differ though the hashes agree: are labels swapped?")
 
 
-def _by_name(certificate: Certificate) -> dict[str, Any]:
-    return {
-        claim.name if claim.subgroup is None else f"{claim.name} in {claim.subgroup!r}": claim
-        for claim in certificate.claims
-    }
+def _by_name(certificate: Certificate, ignored: set[str]) -> dict[str, dict[str, Any]]:
+    found = {}
+    for claim in certificate.claims:
+        name = claim.name + place_of(replace(claim, by=None) if "by" in ignored else claim)
+        found[name] = {field: value for field, value in claim.items() if field not in ignored}
+    return found

@@ -43,7 +43,8 @@ class AsRecorded:
 def saved_source(
     request: Request, record: Certificate, classifier: Classifier | None
 ) -> AsRecorded:
-    if request.seed is None and (request.source == "fit" or record.groups is not None):
+    has_bet = record.groups is not None and request.rules < 4
+    if request.seed is None and (request.source == "fit" or has_bet):
         raise ValueError("its request has no seed")
     if classifier is None:
         return AsRecorded(Predictions(), record)
@@ -85,4 +86,6 @@ class SavedFit:
                 return replace(evaluation, holdout_answers=answers)
         if split.goal.claim != (record.walk and record.walk.claim):
             raise ValueError("its threshold was chosen for another requirement")
-        return replace(evaluation, goal=replace(split.goal, sequence=record.walk))
+        return replace(
+            evaluation, goal=replace(split.goal, sequence=record.walk, cheapest=record.threshold)
+        )

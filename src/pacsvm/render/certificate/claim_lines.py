@@ -2,7 +2,14 @@
 
 from collections import defaultdict
 
-from pacsvm.certificates.claims.metrics import ERROR, PRECISION, RECALL, metric_of
+from pacsvm.certificates.claims.metrics import (
+    ERROR,
+    PRECISION,
+    RATIO,
+    RECALL,
+    compared_in,
+    metric_of,
+)
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.codes import NOT_MET
@@ -16,15 +23,23 @@ from pacsvm.certificates.record.sentences import (
     verdict_lines,
 )
 from pacsvm.core.wording import counted, escape_controls, quote
+from pacsvm.data.answers import UNNAMED
 
 _FOLLOWED_CLASSES = 3  # up to so many, each one's recall is followed through the subgroups
 
 
 def meaning(claim: Claim, certificate: Certificate) -> str:
-    plain = metric_of(claim.name).meaning.format(quote(claim.name.partition(":")[2]))
-    return (
-        f"{plain},{words}" if (words := condition(claim.name, certificate.may_abstain)) else plain
-    )
+    name = compared_in(claim.name) or claim.name
+    plain = metric_of(name).meaning.format(quote(name.partition(":")[2]))
+    if words := condition(name, certificate.may_abstain):
+        plain += f",{words}"
+    return plain if name == claim.name else metric_of(claim.name).meaning.format(plain)
+
+
+def is_amount(claim: Claim) -> bool:
+    """Whether it is in the units of the costs, and so no percentage."""
+    is_ratio = metric_of(claim.name) is RATIO
+    return metric_of(compared_in(claim.name) or claim.name).is_amount and not is_ratio
 
 
 def overall(certificate: Certificate) -> list[Claim]:
@@ -39,9 +54,7 @@ def followed(certificate: Certificate) -> dict[str, list[Claim]]:
         if certificate.passed is not None:
             is_shown = claim.limit is not None
         else:
-            is_shown = metric.class_of is None or (
-                metric is RECALL and classes <= _FOLLOWED_CLASSES
-            )
+            is_shown = ":" not in claim.name or (metric is RECALL and classes <= _FOLLOWED_CLASSES)
         if is_shown and claim.subgroup is not None:
             found[claim.name].append(claim)
     return {name: sorted(claims, key=_strength) for name, claims in found.items()}
@@ -64,9 +77,16 @@ def requirement_lines(certificate: Certificate) -> list[str]:
             status = _status(claim, within, certificate)
             lines.append(f"  {_line(claim, certificate)}; required {claim.limit:g}: {status}")
             lines += [f"    weakest: {_line(one, certificate)}" for one in within[:1]]
+            if claim.pair is not None:
+                lines.append(f"    {pair_words(claim)}")
         lines += [*reasons, *filter(None, [threshold_sentence(certificate)])]
         lines.append(f"Next: {next_step(certificate)}")
     return lines
+
+
+def pair_words(claim: Claim) -> str:
+    higher, lower = claim.pair or ("", "")
+    return f"set by {quote(higher)} above {quote(lower)}"
 
 
 def warnings_of(certificate: Certificate) -> list[str]:
@@ -76,11 +96,15 @@ def warnings_of(certificate: Certificate) -> list[str]:
 
 
 def threshold_sentence(certificate: Certificate) -> str | None:
+    is_fixed = (certificate.request or {}).get("threshold") is not None
+    if certificate.threshold is not None and certificate.walk is None and not is_fixed:
+        return "The threshold is the cheapest on rows that were set aside, and did not test it."
     if certificate.walk is None or certificate.threshold_subgroup is None:
         return None
+    of = "" if certificate.threshold_by == UNNAMED else f" of {quote(certificate.threshold_by)}"
     return (
-        f"The subgroup {quote(certificate.threshold_subgroup)} set the threshold: any further, and "
-        f"{escape_controls(certificate.walk.claim)} would not be shown there."
+        f"The subgroup {quote(certificate.threshold_subgroup)}{of} set the threshold: any further, "
+        f"and {escape_controls(certificate.walk.claim)} would not be shown there."
     )
 
 
@@ -132,4 +156,4 @@ def _line(claim: Claim, certificate: Certificate) -> str:
 def _status(claim: Claim, within: list[Claim], certificate: Certificate) -> str:
     if failed := sum(not one.met for one in within):
         return f"NOT met in {failed:,} of {counted(len(within), 'subgroup')}"
-    return met_or_not(claim, certificate) if claim.met else "NOT met"
+    return met_or_not(claim, certificate) if claim.met else f"NOT met ({claim.status})"

@@ -5,7 +5,7 @@ import io
 import math
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import ROUND_CEILING, Context, Decimal
 from importlib.metadata import version
@@ -16,6 +16,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.claims.metrics import compared_in
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.record import sentences
@@ -69,8 +70,14 @@ def report_page(
         "meaning": lambda claim: claim_lines.meaning(claim, certificate),
         "met_or_not": lambda claim: sentences.met_or_not(claim, certificate),
         "side": sentences.side,
-        "safely": lambda claim: _percent(sentences.safe_bound(claim)),
-        "exactly": lambda limit: _percent(repr(limit)),
+        "safely": lambda claim: _in_its_unit(sentences.safe_bound(claim), claim),
+        "required": lambda claim: _in_its_unit(repr(claim.limit), claim),
+        "like": _like,
+        "place": sentences.place_of,
+        "pair": claim_lines.pair_words,
+        "compared": lambda claim: replace(claim, name=compared_in(claim.name)),
+        "down": lambda value, claim: _in_its_unit(round_down(value, 3), claim),
+        "up": lambda value, claim: _in_its_unit(round_up(value, 3), claim),
         "sentence": lambda text: text[:1].upper() + text[1:],
         "span": _span,
         "percent": _observed,
@@ -127,13 +134,26 @@ def _confusions(evidence: Evidence) -> _Confusions:
 
 def _span(claims: list[Claim]) -> tuple[float, float]:
     """The ends of an axis that holds them all, at even percentages."""
-    values = [v for c in claims if c.rows for v in (c.observed, c.bound, c.limit) if v is not None]
+    plain = [claim for claim in claims if claim.rows and not claim.intervals]
+    values = [v for c in plain for v in (c.observed, c.bound, c.limit) if v is not None]
+    values += [end for c in claims for one in c.intervals for end in (one.low, one.high)]
     low, high = math.floor(50 * min(values, default=0)), math.ceil(50 * max(values, default=1))
     return (low - 1 if low == high else low) / 50, high / 50
 
 
 def _observed(share: float | None, places: int = 1) -> str:
     return "–" if share is None else f"{share:.{places}%}"
+
+
+def _like(value: float | None, claim: Claim, places: int = 1) -> str:
+    """An observed value, in that claim's unit."""
+    if value is not None and claim_lines.is_amount(claim):
+        return f"{value:,.{places + 2}f}"
+    return _observed(value, places)
+
+
+def _in_its_unit(number: str, claim: Claim) -> str:
+    return number.removesuffix(".0") if claim_lines.is_amount(claim) else _percent(number)
 
 
 def _percent(share: str) -> str:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pacsvm.certificates.claims.bounding import claims_of
-from pacsvm.certificates.claims.metrics import ANSWERED, ERROR, PRECISION, RECALL, metric_of
+from pacsvm.certificates.claims.metrics import ANSWERED, ERROR, PRECISION, RECALL, metric_for
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.report_data import ReportData
@@ -38,7 +38,7 @@ def trade_off_figure(
     certificate: Certificate, report_data: ReportData, rule: ThresholdRule
 ) -> Figure:
     """It holds none of the user's words: the page names the colours."""
-    evidence, threshold = replace(report_data.evidence, subgroups=None), certificate.threshold
+    evidence, threshold = replace(report_data.evidence, subgroups=()), certificate.threshold
     claims = traded_claims(certificate, report_data, rule)
     assert threshold is not None
     some = evidence[np.sort(np.random.default_rng(0).permutation(len(evidence.truth))[:_MOST_ROWS])]
@@ -48,7 +48,7 @@ def trade_off_figure(
     if threshold not in (LOWEST, -LOWEST):
         cuts = np.unique([*cuts, np.clip(threshold, -1e15, 1e15)])
     threshold = float(np.clip(threshold, cuts[0], cuts[-1]))
-    metrics = list(dict.fromkeys(metric_of(claim.name) for claim in claims))
+    metrics = list(dict.fromkeys(metric_for(claim.name, evidence) for claim in claims))
     curves = [
         {one.name: one.observed for one in claims_of(metrics, rule.apply(cut, some), None)}
         for cut in cuts

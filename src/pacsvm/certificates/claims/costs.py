@@ -1,0 +1,88 @@
+"""What each answer costs, from the NAME=AMOUNT pairs of --cost."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pacsvm.core.arrays import Floats, Integers
+from pacsvm.core.wording import quote, quoted
+from pacsvm.data.answers import ABSTAINED
+from pacsvm.data.labels import class_named
+
+
+@dataclass(frozen=True)
+class Costs:
+    """A right answer costs 0 and a wrong one 1, unless it is named."""
+
+    # By the truth, or None for any; and the answer. Those for any truth come first.
+    named: Mapping[tuple[int | None, int], float]
+
+    @property
+    def largest(self) -> float:
+        """That could occur. An answer that is no class always can."""
+        return max(1.0, *self.named.values())
+
+    def of(self, truth: Integers, answers: Integers) -> Floats:
+        costs: Floats = (truth != answers).astype(np.float64)
+        for (true_class, answer), amount in self.named.items():
+            is_named = answers == answer
+            costs[is_named if true_class is None else is_named & (truth == true_class)] = amount
+        return costs
+
+    def class_weights(self, classes: int) -> Floats:
+        """For each of the first so many classes, the mean cost of answering another of them."""
+        truth, answers = np.nonzero(~np.eye(classes, dtype=bool))
+        weights = np.bincount(truth, self.of(truth, answers)) / (classes - 1)
+        return np.maximum(weights, 1e-3 * (weights.max() or 1))
+
+
+def costs_of(given: Mapping[str, float], labels: Sequence[Any], abstain: object) -> Costs | None:
+    if not given:
+        return None
+    named: dict[tuple[int | None, int], float] = {}
+    for text, amount in given.items():
+        if amount < 0:
+            raise ValueError(f"--cost {quote(text)} is negative; a cost is 0 or more")
+        if (key := _key(text, labels, abstain)) in named:
+            raise ValueError(f"--cost names {quote(text)} twice")
+        named[key] = amount
+    has_each = all((place, ABSTAINED) in named for place in range(len(labels)))
+    if abstain is not None and (None, ABSTAINED) not in named and not has_each:
+        raise ValueError(f"an abstention needs a cost too: give --cost {abstain}=AMOUNT")
+    return Costs(dict(sorted(named.items(), key=lambda item: item[0][0] is not None)))
+
+
+def escaped(name: object) -> str:
+    """A class's name for --cost, where its own colon must not part the truth from the answer."""
+    return str(name).replace(":", r"\:")
+
+
+def _key(text: str, labels: Sequence[Any], abstain: object) -> tuple[int | None, int]:
+    """The one way to read ANSWER or TRUTH:ANSWER."""
+
+    def place(name: str, is_answer: bool) -> int | None:
+        name = name.strip().replace(r"\:", ":")
+        if is_answer and abstain is not None and class_named(name, [abstain]) is not None:
+            return ABSTAINED
+        return class_named(name, labels)
+
+    readings: list[tuple[int | None, int]] = []
+    if (answer := place(text, True)) is not None:
+        readings.append((None, answer))
+    for colon in re.finditer(r"(?<!\\):", text):
+        truth, answer = place(text[: colon.start()], False), place(text[colon.end() :], True)
+        if truth is not None and answer is not None:
+            readings.append((truth, answer))
+    if len(readings) > 1:
+        raise ValueError(
+            rf"--cost {quote(text)} can be read in two ways; write a colon within a name as \:"
+        )
+    if not readings:
+        raise ValueError(
+            f"--cost {quote(text)} is no TRUTH:ANSWER or ANSWER of these rows, whose classes are "
+            f"{quoted(sorted(labels, key=str), 30)}; an abstention's word needs --abstain"
+        )
+    return readings[0]

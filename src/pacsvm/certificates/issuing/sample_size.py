@@ -1,0 +1,78 @@
+"""How many times as many rows would decide a requirement, if the observed rates are true."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from scipy.special import ndtri
+
+from pacsvm.certificates.claims.allocation import Level, for_each_side
+from pacsvm.certificates.claims.bounding import bound_of, claims_named, is_reweighted
+from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.claims.metrics import compared_in, metric_for, metric_of
+from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
+from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.issuing.judging import Refuter
+
+
+def margin(claim: Claim) -> float:
+    """By how much the observed rate is better than the limit."""
+    if claim.observed is None or claim.limit is None:
+        return 0.0
+    gap = claim.observed - claim.limit
+    return -gap if metric_of(claim.name).lower_is_better else gap
+
+
+def growth_to_show(claim: Claim, evidence: Evidence, level: Level, required: int) -> float:
+    """All of so many ``required`` claims have to be shown at once."""
+    power = POWER ** (1 / required)
+    if compared_in(claim.name) is not None:
+
+        def disparity(copies: float) -> float:
+            found = claims_named(claim.name, replace(evidence, copies=copies), level)
+            return next(one.bound or 0.0 for one in found if one.by == claim.by)
+
+        return _growth(claim, disparity, for_each_side(level).value, power, sides=2)
+    metric, rows = metric_for(claim.name, evidence), dict(evidence.parts())[claim.part]
+    level = evidence.level_in(claim.part, level)
+    is_count = rows.groups is None and metric.values(rows).dtype == bool
+    if is_count and metric.from_mean is None and not is_reweighted(metric, rows):
+        error, target = map(float, metric.as_loss([claim.observed, claim.limit]))
+        try:
+            needed = rows_needed(error=error, target=target, delta=level.value, power=power)
+        except ValueError:
+            return math.inf
+        return needed / claim.rows
+    return _growth(
+        claim, lambda n: bound_of(claim.name, replace(rows, copies=n), level), level.value, power
+    )
+
+
+def growth_after_a_search(claim: Claim, level: Level, required: int) -> float:
+    """``observed`` is at the threshold of endless rows. The bound nears it as their root grows."""
+    distance, sigmas = abs((claim.bound or 0.0) - (claim.observed or 0.0)), -ndtri(level.value)
+    room = 1 + ndtri(POWER ** (1 / required)) / max(sigmas, 1.0)
+    return float((distance * room / margin(claim)) ** 2)
+
+
+def growth_to_refute(claim: Claim, refuter: Refuter) -> float:
+    level, sides = refuter.levels[claim.by], 1
+    if claim.intervals:
+        level, sides = for_each_side(level, len(claim.intervals)), 2
+    return _growth(claim, lambda n: refuter.other_side(claim, n), level.value, POWER, sides)
+
+
+def _growth(
+    claim: Claim, bound_with: Callable[[float], float], level: float, power: float, sides: int = 1
+) -> float:
+    """The bound's distance from the observed rate must leave room for that rate's own scatter.
+
+    The distance is about so many standard errors, or √2 as many where two ``sides`` add up.
+    """
+    sigmas = max(float(-ndtri(level)), 1.0) * math.sqrt(sides)
+    allowed, copies = abs(margin(claim)) / (1 + ndtri(power) / sigmas), 1.0
+    for _ in range(5):
+        distance = abs(bound_with(copies) - (claim.observed or 0.0))
+        if (copies := max(1.0, copies * (distance / allowed) ** 1.5)) > MOST_ROWS:
+            return math.inf
+    return float(copies)
