@@ -7,6 +7,7 @@ from pacsvm.studies.coverage_results import (
     BEST_THRESHOLD,
     HALVED,
     LEAKY,
+    OBSERVED_AS_BOUND,
     PAPER,
     UNGROUPED,
     UNPRICED,
@@ -49,7 +50,8 @@ def test_no_certificate_is_refuted_and_the_shortcuts_fail(name, trials, methods,
 )
 def test_no_pass_is_refuted_and_the_best_threshold_fails(name, trials, failing):
     results = summarise_coverage(run_pass_trials(name, range(trials), [0.2], seed=0))
-    assert {result.method for result in results if result.verdict == "fails"} == failing
+    found = {result.method for result in results if result.verdict == "fails"}
+    assert found - set(OBSERVED_AS_BOUND.values()) == failing
     bounds = {result.method: result.median_bound for result in results}
     assert bounds["walk for recall:1, pass"] == pytest.approx(0.2)
 
@@ -80,3 +82,10 @@ def test_the_exact_rates_are_the_means_of_samples(name):
 def test_the_verdict_is_a_one_sided_binomial_test(misses, verdict):
     trials = [Trial("law", "method", 0.05, 0.4 if n < misses else 0.6, 0.5) for n in range(500)]
     assert summarise_coverage(trials)[0].verdict == verdict
+
+
+@pytest.mark.slow
+def test_each_claim_on_request_has_a_control_that_fails():
+    results = summarise_coverage(run_pass_trials("small-subgroups", range(40), [0.01], seed=0))
+    failing = {result.method for result in results if result.verdict == "fails"}
+    assert failing - {BEST_THRESHOLD} == set(OBSERVED_AS_BOUND.values())

@@ -8,7 +8,7 @@ import numpy as np
 
 SIGNIFICANCE = 0.001
 # These are not certificates. They show that the study can fail.
-CONTROLS = LEAKY, PAPER, UNPRICED, UNGROUPED, HALVED, BEST_THRESHOLD = (
+SHORTCUTS = LEAKY, PAPER, UNPRICED, UNGROUPED, HALVED, BEST_THRESHOLD = (
     "leaky mcmc",
     "paper's convention",
     "mcmc without its price",
@@ -16,6 +16,9 @@ CONTROLS = LEAKY, PAPER, UNPRICED, UNGROUPED, HALVED, BEST_THRESHOLD = (
     "Gaussian with half its KL",
     "best threshold, plain bound",
 )
+ON_REQUEST = ("cost", "saving", "f1:1", "selected:1", "gap:recall:1", "ratio:selected:1")
+OBSERVED_AS_BOUND = {name: f"{name} as observed, for a bound" for name in ON_REQUEST}
+CONTROLS = (*SHORTCUTS, *OBSERVED_AS_BOUND.values())
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pacsvm.certificates.claims.costs import Costs
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import METRICS
+from pacsvm.certificates.claims.metrics import metric_for
 from pacsvm.core.arrays import Array, Floats, Integers
 from pacsvm.core.seeds import stream
 
@@ -68,11 +69,16 @@ class Distribution:
         return 1 - float(np.sum(answers * self.chances, axis=1).mean())
 
     def true_rates(
-        self, answers: Integers, rival: Integers | None = None, weights: Floats | None = None
+        self,
+        answers: Integers,
+        rival: Integers | None = None,
+        weights: Floats | None = None,
+        costs: Costs | None = None,
     ) -> dict[str, float]:
         """Of a classifier with these answers at the points, by the name of each claim.
 
-        ``weights`` replace the chances, for a subgroup or another prevalence.
+        ``weights`` replace the chances, for a subgroup or another prevalence. With ``costs``,
+        the claims that appear only on request are there too.
         """
         weights = self.chances if weights is None else weights
         points, truth = np.nonzero(weights)
@@ -83,15 +89,19 @@ class Distribution:
             answers[points],
             groups,
             rival_is_right=None if rival is None else rival[points] == truth,
+            rival_answers=None if rival is None else rival[points],
+            costs=costs,
             may_abstain=True,
         )
         masses, found = weights[points, truth], {}
-        for rate in (rate for rate in METRICS.values() if rate.applies(population)):
-            events = 1.0 * rate.values(population)
+        names = ["error", "recall", "precision", "answered", *([] if rival is None else ["gain"])]
+        names += [] if costs is None else ["cost", "saving", "f1:1", "selected:1"]
+        for rate in (metric_for(name, population) for name in names):
+            events, from_mean = 1.0 * rate.values(population), rate.from_mean or float
             for name, rows in rate.rows_by_claim(population).items():
                 if len(rows):
                     units = 0 * rows if groups is None else groups[rows]
-                    found[name] = _mean_rate(events[rows], masses[rows], units)
+                    found[name] = from_mean(_mean_rate(events[rows], masses[rows], units))
                 else:  # no claim about it is false
                     found[name] = rate.best_and_worst[0]
         return found

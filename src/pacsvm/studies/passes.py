@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from pacsvm.certificates.claims.costs import costs_of
 from pacsvm.certificates.claims.inequalities import clopper_pearson
-from pacsvm.certificates.claims.metrics import metric_of
+from pacsvm.certificates.claims.metrics import F1, compared_in, metric_of
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.issuing.result import Result
 from pacsvm.certificates.issuing.steps import issue
@@ -18,11 +19,12 @@ from pacsvm.core.arrays import Integers
 from pacsvm.core.seeds import stream
 from pacsvm.data.answers import ABSTAINED
 from pacsvm.data.in_memory import dataset_of, dataset_of_predictions
-from pacsvm.studies.coverage_results import BEST_THRESHOLD, Trial
+from pacsvm.studies.coverage_results import BEST_THRESHOLD, OBSERVED_AS_BOUND, ON_REQUEST, Trial
 from pacsvm.studies.distributions import Distribution, Sample
 from pacsvm.studies.scored import RIVALS_SCORE, SCORE, SCORED, SITE, Scored, scored_distribution
 
 LIMIT, HAIR = 0.8, 1e-9
+COSTS = {"1:0": 10.0}
 Truths = Mapping[tuple[str, str | None], float]  # by a claim's name and subgroup
 
 
@@ -31,6 +33,7 @@ class Question:
     options: Mapping[str, Any] = field(default_factory=dict)
     followed: tuple[str, ...] = ()  # claims that are checked beside the pass
     just_false: str | None = None  # required at a hair past its true rate, at the threshold 0
+    just_true: str | None = None  # the same on the other side, where it must not be refuted
 
 
 QUESTIONS = {
@@ -50,6 +53,18 @@ QUESTIONS = {
         f"{name} just false": Question({"threshold": 0}, just_false=name)
         for name in ("error", "recall:1", "precision:0", "gain")
     },
+    **{
+        f"{name} just false": Question({"threshold": 0, "cost": COSTS}, just_false=name)
+        for name in ON_REQUEST
+    },
+    **{
+        f"{name} just true": Question({"threshold": 0, "cost": COSTS}, just_true=name)
+        for name in ("error", "cost", "gap:recall:1")
+    },
+    "cheapest threshold": Question({"cost": COSTS}, ("cost",)),
+    "prevalence, costs": Question(
+        {"threshold": 0, "prevalence": {1: 0.1}, "cost": COSTS}, ("cost",)
+    ),
 }
 
 
@@ -75,18 +90,25 @@ def _answers(
         options = {**usual, **question.options}
         if "prevalence" in options and (kind.group_size or len(kind.sites) > 1):
             continue
-        if question.just_false is not None:
-            if kind.is_fitted:  # whose true rates are not known beforehand
+        if (name := question.just_false or question.just_true) is not None:
+            if not _can_ask(name, kind):
                 continue
-            options["require"] = {question.just_false: _just_false(question.just_false, law)}
+            options["require"] = {name: _at_the_truth(name, law, question.just_true is not None)}
         result = _issue(kind, sample, fit, options)
         claims = result.certificate.claims
         truths = _truths(law, _answers_at(law, result), options.get("prevalence"))
-        if required := [claim for claim in claims if claim.limit is not None]:
+        if question.just_true is not None:  # a miss is a bound of 0 on a truth of 1
+            yield f"{title}, refuted", float(result.certificate.status != "refuted"), 1.0
+        elif required := [claim for claim in claims if claim.limit is not None]:
             pairs = [_upwards(claim, claim.limit, truths) for claim in required]
             limit, truth = min(pairs, key=lambda pair: pair[0] - pair[1])
             is_passed = all(claim.met for claim in required)  # an estimate counts too
             yield f"{title}, pass", limit if is_passed else 1.0, truth
+            if question.just_false in ON_REQUEST and required[0].observed is not None:
+                yield (
+                    OBSERVED_AS_BOUND[question.just_false],
+                    *_upwards(required[0], required[0].observed, truths),
+                )
         for name in question.followed:  # in the smallest subgroup, if there are any
             claim = [claim for claim in claims if claim.name == name][-1]
             yield f"{title}, {name}", *_upwards(claim, claim.bound, truths)
@@ -126,18 +148,35 @@ def _truths(
         shares = np.array([1 - prevalence[1], prevalence[1]])
         law = replace(law, chances=law.chances / law.chances.sum(axis=0) * shares)
     rival, sites = 1 * (law.points[:, RIVALS_SCORE] >= 0), law.points[:, [SITE]]
+    costs = costs_of(COSTS, [0, 1], None)
     parts = {None: law.chances} | {f"{s:g}": law.chances * (sites == s) for s in np.unique(sites)}
-    return {
+    truths = {
         (name, subgroup): rate
         for subgroup, weights in parts.items()
-        for name, rate in law.true_rates(answers, rival, weights).items()
+        for name, rate in law.true_rates(answers, rival, weights, costs).items()
     }
+    recalls, selected = (
+        [truths[name, site] for site in parts if site] for name in ("recall:1", "selected:1")
+    )
+    truths["gap:recall:1", None] = max(recalls) - min(recalls)
+    truths["ratio:selected:1", None] = min(selected) / max(selected) if max(selected) else 1.0
+    return truths
 
 
-def _just_false(name: str, law: Distribution) -> float:
+def _can_ask(name: str, kind: Scored) -> bool:
+    if kind.is_fitted:  # whose true rates are not known beforehand
+        return False
+    if compared_in(name) is not None:
+        return len(kind.sites) > 1 and kind.group_size is None
+    return kind.group_size is None or metric_of(name) is not F1
+
+
+def _at_the_truth(name: str, law: Distribution, is_true: bool) -> float:
+    """A limit that the worst subgroup meets, or misses, by a hair."""
     truths = _truths(law, 1 * (law.points[:, SCORE] >= 0))
     rates = [rate for (claim, _), rate in truths.items() if claim == name]
-    return max(rates) - HAIR if metric_of(name).lower_is_better else min(rates) + HAIR
+    hair = HAIR if is_true else -HAIR
+    return max(rates) + hair if metric_of(name).lower_is_better else min(rates) - hair
 
 
 def _upwards(claim: Claim, stated: float | None, truths: Truths) -> tuple[float, float]:
