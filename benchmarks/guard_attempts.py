@@ -17,7 +17,7 @@ from pacsvm.data.dataset import Dataset
 @dataclass(frozen=True)
 class Attempt:
     is_caught: bool  # it is an estimate
-    is_warned: bool  # or at least a warning names --group
+    is_warned: bool  # or at least an assumption names --group
     is_false: bool  # on fresh rows, the bound on the error or on a recall does not hold
 
 
@@ -34,7 +34,7 @@ def attempt(case: Case, seed: int) -> Attempt:
     certificate = result.certificate
     is_false = not holds(certificate, result.classifier, case.fresh)
     return Attempt(
-        certificate.kind == "estimate", "--group" in " ".join(certificate.warnings), is_false
+        certificate.kind == "estimate", "--group" in " ".join(certificate.assumptions), is_false
     )
 
 
@@ -52,4 +52,6 @@ def doubts_about(frame: Any) -> list[Finding]:
     if "pred" in frame:
         places = np.searchsorted(dataset.classes, frame.pred)
         dataset = Dataset(others[[]], labels, predicted=places, aside=dict(others.items()))
-    return doubts_among(check_independence(dataset, repeats_are_real=False))
+    return doubts_among(
+        check_independence(dataset, repeats_are_real=False, is_given="pred" in frame)
+    )

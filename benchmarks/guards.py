@@ -7,6 +7,7 @@ import numpy as np
 from guard_attempts import Attempt, attempt, doubts_about
 from honest_tables import KINDS, honest_table
 from joblib import Parallel, delayed
+from misread_logs import LOGS
 from misused_tables import MISUSES
 
 from pacsvm import read_dataset
@@ -34,7 +35,7 @@ def summary(attempts: Sequence[Attempt]) -> str:
     through = false & ~caught
     text = f"{caught.mean():.0%}, {false.mean():.0%}, **{through.mean():.0%}**"
     if warned := np.mean(through & [one.is_warned for one in attempts]):
-        text += f" ({warned:.0%} with a warning)"
+        text += f" ({warned:.0%} with an assumption)"
     return text
 
 
@@ -47,6 +48,13 @@ def print_misuse(trials: int) -> None:
             found = Parallel(-1)(delayed(misused)(name, severity, n) for n in range(trials))
             cells.append(f"{severity:g}: {summary(found)}")
         print(f"| {name} | {misuse.measure} | {' | '.join(cells)} |", flush=True)
+
+
+def print_misread_logs(trials: int) -> None:
+    print("\n| Log | Caught |\n|---|---|")
+    for name, make in LOGS.items():
+        caught = [bool(doubts_about(make(stream(0, "log", name, n)))) for n in range(trials)]
+        print(f"| {name} | {np.mean(caught):.0%} |", flush=True)
 
 
 def print_false_alarms(count: int) -> None:
@@ -73,5 +81,6 @@ def print_public(paths: Sequence[str]) -> None:
 if __name__ == "__main__":
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     print_misuse(trials)
+    print_misread_logs(trials)
     print_false_alarms(HONEST_TABLES * trials)
     print_public(sys.argv[2:])

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from misread_logs import sentences
 from scipy.special import softmax
 from sklearn.datasets import make_classification
 
@@ -60,11 +61,19 @@ def _mixed(rows: int, rng: np.random.Generator) -> Columns:
     return [c for make in (_normal, _categories, _counts, _shares) for c in make(rows, rng)[:3]]
 
 
+def _texts(rows: int, rng: np.random.Generator) -> Columns:
+    """Sentences, at times behind one instruction, beside a few numbers."""
+    instruction = sentences(1, rng)[0] * rng.integers(3)
+    texts = [" ".join(instruction + words) for words in sentences(rows, rng)]
+    return [np.array(texts), *_normal(rows, rng)]
+
+
 KINDS: dict[str, Maker] = {
     "categories": _categories,
     "counts": _counts,
     "shares": _shares,
     "redundant columns": _redundant,
+    "texts": _texts,
     "all of these": _mixed,
 }
 
@@ -83,6 +92,9 @@ def honest_table(kind: str, rng: np.random.Generator, with_predictions: bool = F
     scores *= rng.choice([0.5, 1.0, 3.0]) / np.sqrt(frame.shape[1])
     frame["label"] = np.argmax(scores + rng.gumbel(size=scores.shape), axis=1)
     if with_predictions:
+        frame = (
+            frame.assign(split="test", weight=rng.integers(50, 110, rows)) if rows % 3 else frame
+        )
         frame[[f"p{n}" for n in range(classes)]] = softmax(scores, axis=1).round(4)
         frame["pred"] = scores.argmax(axis=1)
     return frame

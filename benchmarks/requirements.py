@@ -1,4 +1,4 @@
-"""What a walk and subgroups cost, beside plain predictions. Usage: requirements.py [ROWS]"""
+"""What a search and subgroups cost, beside plain predictions. Usage: requirements.py [ROWS]"""
 
 import sys
 import time
@@ -26,9 +26,12 @@ if __name__ == "__main__":
     print(f"| {rows:,} rows | Seconds | Ratio |\n|---|---|---|\n| predictions | {plain:.2f} | |")
     for name, limit in {"recall:1": 0.9, "precision:1": 0.8}.items():
         taken = seconds(truth, scores=scores, by=sites, require={name: limit})
-        print(f"| a walk for {name[:-2]}, in ten subgroups | {taken:.2f} | {taken / plain:.2f} |")
+        print(f"| a search for {name[:-2]}, in ten subgroups | {taken:.2f} | {taken / plain:.2f} |")
     confidence = np.abs(scores - 1.8)
     taken = seconds(
         truth, answers, scores=confidence, by=sites, abstain="?", require={"error": 0.02}
     )
     print(f"| abstention, in ten subgroups | {taken:.2f} | {taken / plain:.2f} |")
+    by = {"site": sites, "sex": rng.integers(2, size=rows)}
+    taken = seconds(truth, answers, costs={(1, 0): 10}, by=by)
+    print(f"| costs, and two columns of subgroups | {taken:.2f} | {taken / plain:.2f} |")
