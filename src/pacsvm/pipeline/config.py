@@ -88,8 +88,8 @@ class StudiedRows(ReadingOptions):
     def _has_independent_rows(self) -> Self:
         if self.group is not None or self.predicted is not None:
             raise ValueError("group and predicted belong only to entries under certificates")
-        for name in ("score", "against", "by", "abstain"):
-            if getattr(self, name) is not None:
+        for name in ("score", "against", "by", "count", "abstain"):
+            if getattr(self, name) not in (None, []):
                 raise ValueError(f"{name} belongs only to entries under certificates")
         return self
 
