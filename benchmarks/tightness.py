@@ -3,6 +3,11 @@
 Usage: tightness.py [TRIALS]
 """
 
+from pacsvm.certificates.issuing.steps import issue
+from pacsvm.certificates.request import PredictionsRequest
+from pacsvm.certificates.sources.predictions import Predictions
+from pacsvm.data.in_memory import dataset_of_predictions
+
 from timing import print_machine, timed  # isort: skip
 
 import sys
@@ -111,6 +116,17 @@ def print_groups(trials: int) -> None:
     losses, ones = stream(0, "groups").beta(1, 9, 100_000), np.ones(100_000)
     ours, bets = (timed(partial(b, losses, ones, LEVEL), repeats=3)[0] for b in (gaffke, betting))
     print(f"\n100,000 distinct means: {ours:.3f} s, {ours / bets:.1f} times the bet's")
+    rng = stream(0, "many groups")
+    groups = np.repeat(np.arange(100_000), rng.integers(1, 60, 100_000))
+    truth = rng.integers(2, size=len(groups))
+    answers = truth ^ (rng.random(len(groups)) < losses[groups])
+
+    def whole(rules: int) -> None:
+        dataset = dataset_of_predictions(truth, answers, groups)
+        issue(Predictions(), dataset, PredictionsRequest.checked({"rules": rules}))
+
+    ours, bets = (timed(partial(whole, rules))[0] for rules in (4, 3))
+    print(f"A certificate on 100,000 groups of 1 to 59 rows: {ours:.1f} s, {ours / bets:.2f}")
 
 
 if __name__ == "__main__":

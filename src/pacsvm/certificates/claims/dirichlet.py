@@ -13,7 +13,7 @@ from scipy.special import expit
 from pacsvm.core.arrays import Floats
 
 _NEGLIGIBLE, _TOLERANCE = 1e-17, 1e-13
-_SMALL, _TERMS = 0.25, 30  # below that size, a logarithm is taken from so many terms of its series
+_SMALL = 0.25  # below that size, a logarithm is taken from its series
 
 
 def log_tail(values: Floats, counts: Floats, mean: float) -> float:
@@ -25,9 +25,9 @@ def log_tail(values: Floats, counts: Floats, mean: float) -> float:
     gaps = (values - mean) / (values[-1] - mean)
 
     def slope(logit: float) -> float:
-        return float(counts @ (gaps / (1 - expit(logit) * gaps)) - 1 / expit(logit))
+        return math.asinh(expit(logit) * (counts @ (gaps / (1 - expit(logit) * gaps))) - 1)
 
-    saddle = float(expit(brentq(slope, -80, 35, xtol=1e-3)))
+    saddle = float(expit(brentq(slope, -80, 35, xtol=1e-2)))
     # The transform is now a product of (1 − i·u·rate)^(−count), with one factor for its pole at 0.
     rates, weights = np.append(gaps / (1 - saddle * gaps), -1 / saddle), np.append(counts, 1)
     width = float(weights @ rates**2) ** -0.5
@@ -62,8 +62,8 @@ def _integral(rates: Floats, counts: Floats) -> float:
 
 def _series(rates: Floats, counts: Floats) -> np.polynomial.Polynomial:
     """−Σ count·ln(1 − z·rate) for |z| ≤ 1, at a cost that does not grow with the points z."""
-    coefficients, powers = [0.0], counts
-    for order in range(1, _TERMS + 1 if len(rates) else 1):
-        powers = powers * rates
-        coefficients.append(float(powers.sum()) / order)
+    coefficients, powers, largest = [0.0], counts.copy(), np.abs(rates).max(initial=0)
+    while largest ** len(coefficients) > _NEGLIGIBLE / 1000:
+        powers *= rates
+        coefficients.append(float(powers.sum()) / len(coefficients))
     return np.polynomial.Polynomial(coefficients)

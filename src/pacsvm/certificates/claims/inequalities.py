@@ -6,9 +6,9 @@ An inverse function or a root finder only proposes a bound. The forward function
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import betaincc, betainccinv, ndtri, ndtri_exp
 
@@ -33,6 +33,7 @@ def gaffke(losses: Floats, counts: Floats, level: Level) -> float:
     odds = math.sqrt(level.value) / math.sqrt(1 - level.value)  # Cantelli's inequality brackets it
     low, high = max(mean - spread * odds, values[0]), min(mean + spread / odds, 1 - 1e-12)
 
+    @cache
     def excess(risk: float) -> float:
         """In standard deviations, which are nearly linear in the risk."""
         return float(ndtri_exp(min(log_tail(values, counts, risk), -1e-300)) - ndtri(level.value))
@@ -52,7 +53,7 @@ def gaffke_shows(risk: float, losses: Floats, counts: Floats, level: Level) -> b
 
 def _with_a_loss_of_1(losses: Floats, counts: Floats) -> tuple[Floats, Floats]:
     """The distinct values in order, and their counts."""
-    codes, values = pd.factorize(np.append(losses, 1.0), sort=True)
+    values, codes = np.unique(np.append(losses, 1.0), return_inverse=True)
     return values, np.bincount(codes, np.append(counts, 1.0)).astype(np.float64)
 
 
