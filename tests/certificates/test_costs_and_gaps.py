@@ -70,6 +70,18 @@ def test_a_named_pair_overrides_the_cost_of_its_answer_and_abstentions_count():
     assert claim(found, "cost").observed == (0 + 2 + 4 + 3) / 4
 
 
+def test_an_answer_that_is_no_class_is_priced_against_the_model():
+    truth = np.array(["ill", "well"] * 500)
+    blank = np.where(np.arange(1000) % 10 == 0, "", truth)
+    costs = {("ill", "well"): 1000, ("well", "ill"): 100}
+    found = certify_predictions(truth, blank, costs=costs, require={"cost": 10})
+    assert (claim(found, "cost").observed, found.status) == (100, "refuted")
+    rival = certify_predictions(
+        truth, truth, against=np.where(blank == "", "odd", truth), costs=costs
+    )
+    assert claim(rival, "saving").observed == pytest.approx(0.1)
+
+
 def test_a_prevalence_weighs_each_classs_own_bound():
     require = {"selected:ill": 0.5}
     found = certify_predictions(
@@ -152,7 +164,7 @@ def test_a_subgroup_without_rows_gives_the_trivial_bound():
 def test_a_refutation_divides_delta_among_all_requirements_and_subgroups(factor, status):
     truth, sites = np.arange(900) % 2, np.arange(900) // 300
     answers = truth ^ (np.arange(900) < 90)
-    require = {"error": factor * lower(90, 300, 0.05 / 8), "recall:1": 0.1}
+    require = {"error": factor * lower(90, 300, 0.05 / 2 / 6), "recall:1": 0.1}
     found = certify_predictions(truth, answers, by=sites, require=require)
     assert (found.status, claim(found, "error", "by", "0").status) == (status, status)
     assert (claim(found, "recall:1").status, claim(found, "recall:0").status) == ("shown", None)
@@ -286,6 +298,7 @@ def test_rows_csv_has_what_the_saving_needs(command, tmp_path):
         ({"require": {"gap:error": 0.1}, "by": ROWS.index * 0}, "needs two subgroups"),
         ({"require": {"gap:error": 0.1}, "by": ROWS.site, "groups": ROWS.index // 2}, "no --group"),
         ({"require": {"ratio:gain": 0.8}, "by": ROWS.site, "against": ROWS.old}, "can be negative"),
+        ({"require": {"ratio:error": 1.25}, "by": ROWS.site}, "lowest rate over the highest"),
         ({"require": {"f1:ill": 0.8}, "groups": ROWS.index // 2}, "no --group"),
         ({"require": {"f1:ill": 0.8}, "prevalence": {"ill": 0.1}}, "no proof covers"),
     ],
@@ -321,3 +334,19 @@ def test_the_advised_rows_decide_it_about_four_times_in_five(name, factor, statu
     size = int(advice[1].replace(",", ""))
     samples = (population.iloc[rng.integers(600, size=size)] for _ in range(150))
     assert 0.7 < np.mean([certified(rows, limit).status == status for rows in samples]) < 0.92
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("require", [{"gap:selected:1": 0.1}, {"ratio:selected:1": 0.75}])
+@pytest.mark.parametrize("subgroups", [2, 8])
+def test_the_advice_allows_for_every_pair_of_equal_subgroups(require, subgroups):
+    answers, rng = np.tile(np.arange(100) < 30, subgroups) * 1, np.random.default_rng(0)
+    found = certify_predictions(
+        answers, answers, by=np.arange(len(answers)) // 100, require=require
+    )
+    size = int(re.search(r"about ([\d,]+) new rows", str(found))[1].replace(",", ""))
+    samples = (
+        (1 * (rng.random(size) < 0.3), rng.integers(subgroups, size=size)) for _ in range(100)
+    )
+    passes = [certify_predictions(y, y, by=by, require=require).passed for y, by in samples]
+    assert 0.68 < np.mean(passes) < 0.93

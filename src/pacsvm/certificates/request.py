@@ -40,8 +40,9 @@ class Request(ReadingOptions):
     given_source: ClassVar[str | None] = None  # in Python, where no file or column names it
 
     require: Pairs = option(
-        "Exit with 3 unless this is shown. The claims: error, answered, gain, cost, saving; "
-        "recall, precision, f1 or selected with :CLASS; gap or ratio with :CLAIM. May be repeated.",
+        "Exit with 3 unless this is shown; may be repeated. At most: error, cost, selected:CLASS "
+        "(the share given it), gap:CLAIM (between subgroups). At least: recall:CLASS, "
+        "precision:CLASS, f1:CLASS, answered, gain and saving (over a rival), ratio:CLAIM.",
         "CLAIM=LIMIT",
         {},
     )

@@ -135,7 +135,7 @@ def _spelt(written: str, evidence: Evidence, heading: str, may_compare: bool = T
         raise ValueError(f"{heading} needs {quantity.needs}")
     labels = [evidence.labels[place] for place in evidence.sorted_classes]
     if isinstance(quantity, Metric) and _names_a_class(quantity):
-        if (place := class_named(rest, labels)) is not None:
+        if (place := class_named(rest.replace(r"\:", ":"), labels)) is not None:
             return f"{kind}:{labels[place]}"
         choices = quoted((f"{kind}:{label}" for label in labels), 30)
         raise ValueError(f"{heading} names no class of these rows; choose from {choices}")
@@ -159,6 +159,8 @@ def _check_limit(name: str, limit: float, evidence: Evidence) -> None:
     (low, high), is_amount = metric.range, metric.is_amount
     if metric_of(name) is RATIO and low < 0:
         raise ValueError(f"{name} has no meaning, since {metric.name} can be negative; use gap")
+    if metric_of(name) is RATIO and limit > 1:
+        raise ValueError(f"{name} is the lowest rate over the highest, so its limit is at most 1")
     if metric_of(name) is RATIO:
         low, high, is_amount = 0, 1, False
     elif metric_of(name) is GAP:

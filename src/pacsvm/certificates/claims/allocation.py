@@ -1,9 +1,9 @@
 """Where δ is divided. Each function takes a level and gives its shares.
 
-No other code makes a level smaller. The sections are those of docs/proofs.md.
+Other code says how many tests there are, and calls these. The sections are those of docs/proofs.md.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -59,14 +59,9 @@ def for_each_side(level: Level, subgroups: int = 1) -> Level:
     return bonferroni(level, 2 * subgroups)
 
 
-def for_refutations(
-    level: Level, tests: Mapping[str | None, int], columns: Sequence[str]
-) -> dict[str | None, Level]:
-    """For each test, by its column. Each column's share also holds the tests on all the rows."""
-    share = bonferroni(level, max(1, len(columns)))
-    counts = {column: tests.get(None, 0) + tests.get(column, 0) for column in columns}
-    overall = max(counts.values(), default=tests.get(None, 0))
-    return {by: bonferroni(share, n) for by, n in [(None, overall), *counts.items()]}
+def for_refutations(level: Level, tests: Mapping[str | None, int]) -> dict[str | None, Level]:
+    """For each test, by its --by column. All the rows have as large a share as one column."""
+    return {by: bonferroni(bonferroni(level, len(tests)), count) for by, count in tests.items()}
 
 
 def for_all_classes(level: Level, classes: int) -> Level:
@@ -82,7 +77,7 @@ class ThresholdLevels:
     fallback: Level  # of its bound, if the test accepts no threshold
     required: Level  # of each other requirement
     unrequired: Level  # of every other claim
-    required_unpaid: Level  # of the one other requirement, if the test has not read its rows
+    required_unread: Level  # of the one other requirement, if the test has not read its rows
 
 
 def for_threshold(
@@ -103,5 +98,5 @@ def for_threshold(
         fallback=fallback,
         required=bonferroni(others, thresholds),
         unrequired=bonferroni(level, thresholds),
-        required_unpaid=others,
+        required_unread=others,
     )

@@ -17,15 +17,26 @@ from pacsvm.data.labels import class_named
 class Costs:
     """A right answer costs 0 and a wrong one 1, unless it is named."""
 
+    classes: int
     # By the truth, or None for any; and the answer. Those for any truth come first.
     named: Mapping[tuple[int | None, int], float]
 
     @property
     def largest(self) -> float:
-        """That could occur. An answer that is no class always can."""
+        """That could occur. A row of a class that these rows lack always can, and costs 1."""
         return max(1.0, *self.named.values())
 
-    def of(self, truth: Integers, answers: Integers) -> Floats:
+    def of(self, truth: Integers, answers: Integers, is_rival: bool = False) -> Floats:
+        """An answer that is no class might stand for any, so it is taken against this model."""
+        costs = self._as_named(truth, answers)
+        if (is_stray := answers >= self.classes).any():
+            for true_class in np.unique(truth[is_stray]):
+                wrong = np.delete(np.arange(self.classes + 1), true_class)
+                possible = self._as_named(np.full(len(wrong), true_class), wrong)
+                costs[is_stray & (truth == true_class)] = (min if is_rival else max)(possible)
+        return costs
+
+    def _as_named(self, truth: Integers, answers: Integers) -> Floats:
         costs: Floats = (truth != answers).astype(np.float64)
         for (true_class, answer), amount in self.named.items():
             is_named = answers == answer
@@ -52,7 +63,7 @@ def costs_of(given: Mapping[str, float], labels: Sequence[Any], abstain: object)
     has_each = all((place, ABSTAINED) in named for place in range(len(labels)))
     if abstain is not None and (None, ABSTAINED) not in named and not has_each:
         raise ValueError(f"an abstention needs a cost too: give --cost {abstain}=AMOUNT")
-    return Costs(dict(sorted(named.items(), key=lambda item: item[0][0] is not None)))
+    return Costs(len(labels), dict(sorted(named.items(), key=lambda item: item[0][0] is not None)))
 
 
 def escaped(name: object) -> str:

@@ -36,7 +36,9 @@ def disparity_claims(name: str, evidence: Evidence, level: Level) -> Iterator[Cl
         )
 
 
-def least_disparity(name: str, column: str | None, evidence: Evidence, level: Level) -> float:
+def other_side_of_disparity(
+    name: str, column: str | None, evidence: Evidence, level: Level
+) -> float:
     """The bound on the other side. Any pair may give it, so all the intervals must hold."""
     subgroups = next(one for one in evidence.subgroups if one.column == column)
     intervals = _intervals(name, evidence, subgroups, for_each_side(level, len(subgroups.names)))

@@ -76,10 +76,11 @@ class Metric(Quantity):
         return best + loss * (worst - best)
 
 
-def _costs(evidence: Evidence, answers: Integers | None) -> Floats:
+def _costs(evidence: Evidence, is_rival: bool = False) -> Floats:
+    answers = evidence.rival_answers if is_rival else evidence.answers
     assert evidence.costs is not None
     assert answers is not None
-    return evidence.costs.of(evidence.truth, answers)
+    return evidence.costs.of(evidence.truth, answers, is_rival)
 
 
 def _having_or_given(metric: Metric, place: int) -> Metric:
@@ -146,7 +147,7 @@ GAIN = Metric(
 COST = Metric(
     name="cost",
     meaning="the mean cost of an answer",
-    values=lambda evidence: _costs(evidence, evidence.answers),
+    values=_costs,
     lower_is_better=True,
     is_amount=True,
     is_always_claimed=True,
@@ -156,7 +157,7 @@ COST = Metric(
 SAVING = Metric(
     name="saving",
     meaning="the rival's mean cost less this model's",
-    values=lambda rows: _costs(rows, rows.rival_answers) - _costs(rows, rows.answers),
+    values=lambda evidence: _costs(evidence, is_rival=True) - _costs(evidence),
     range=(-1, 1),
     lower_is_better=False,
     is_amount=True,

@@ -89,6 +89,11 @@ def _without_a_search(required: list[Claim], selection: Selection, setting: Sett
         if hopeless := _beyond_any_rows(claim, evidence, level):
             return hopeless
         observed = f"the observed {claim.observed:.4f}, on {counted(claim.rows, 'row')},"
+        if margin(claim) <= 0 and selection.is_cheapest:
+            return (
+                f"is not shown, nor shown to be false: {observed} is not inside the limit, but "
+                "more rows may choose a cheaper threshold"
+            )
         if margin(claim) <= 0:
             text = (
                 f"is not shown, nor shown to be false; but {observed} is not inside the limit, so "
@@ -101,8 +106,9 @@ def _without_a_search(required: list[Claim], selection: Selection, setting: Sett
         if level is None:
             remedy = "the method holdout" if setting.is_fitted_here else "a test on unseen rows"
             return f"is not shown, though {observed} meets it; {remedy} has a tighter bound"
-        needed = setting.units * growth_to_show(claim, evidence, level, len(required))
-        return f"is not shown, but may be true: {observed} meets it. {_advice(needed, evidence)}"
+        needed = setting.units * growth_to_show(claim, evidence, level, len(failed))
+        advice = _advice(needed, evidence) + " or more" * (len(failed) > 1 and needed <= MOST_ROWS)
+        return f"is not shown, but may be true: {observed} meets it. {advice}"
 
     return _lines(failed, reason, setting)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pacsvm.certificates.claims.allocation import Level, for_refutations
 from pacsvm.certificates.claims.bounding import bound_of, claims_named, claims_of, with_limit
-from pacsvm.certificates.claims.disparities import least_disparity
+from pacsvm.certificates.claims.disparities import other_side_of_disparity
 from pacsvm.certificates.claims.evidence import Evidence, Part
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.metrics import ERROR, compared_in, metric_of
@@ -34,7 +34,9 @@ def judged_claims(
         found = claims_named(name, allocation.evidence, allocation.level)
         bounded |= {claim.key: claim for claim in found}
         if name in disparities:
-            claims += found
+            on_all_rows = claims_named(name, selection.evidence, allocation.level)
+            pairs = zip(found, on_all_rows, strict=True)
+            claims += [replace(one, rows=seen.rows, observed=seen.observed) for one, seen in pairs]
     judged = []
     for claim in claims:
         limit = limits.get(claim.name)
@@ -76,13 +78,12 @@ class Refuter:
         if level is None or is_chosen or all(claim.met is not False for claim in claims):
             return None
         tests = Counter(claim.by for claim in claims if claim.limit is not None)
-        columns = [one.column for one in evidence.subgroups]
-        return cls(dict(evidence.parts()), for_refutations(level, tests, columns))
+        return cls(dict(evidence.parts()), for_refutations(level, tests))
 
     def other_side(self, claim: Claim, copies: float = 1) -> float:
         evidence, level = replace(self.parts[claim.part], copies=copies), self.levels[claim.by]
         if compared_in(claim.name) is not None:
-            return least_disparity(claim.name, claim.by, evidence, level)
+            return other_side_of_disparity(claim.name, claim.by, evidence, level)
         return bound_of(claim.name, evidence, level, reverse=True)
 
     def refutes(self, claim: Claim) -> bool:

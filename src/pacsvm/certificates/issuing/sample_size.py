@@ -4,12 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+from scipy.optimize import brentq
 from scipy.special import ndtri
 
-from pacsvm.certificates.claims.allocation import Level, for_each_side
-from pacsvm.certificates.claims.bounding import bound_of, claims_named, is_reweighted
+from pacsvm.certificates.claims.allocation import Level, for_each_side, for_subgroups
+from pacsvm.certificates.claims.bounding import bound_of, is_reweighted
+from pacsvm.certificates.claims.disparities import disparity_claims
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.metrics import compared_in, metric_for, metric_of
+from pacsvm.certificates.claims.metrics import GAP, compared_in, metric_for, metric_of
 from pacsvm.certificates.claims.planning import MOST_ROWS, POWER, rows_needed
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.issuing.judging import Refuter
@@ -23,16 +26,11 @@ def margin(claim: Claim) -> float:
     return -gap if metric_of(claim.name).lower_is_better else gap
 
 
-def growth_to_show(claim: Claim, evidence: Evidence, level: Level, required: int) -> float:
-    """All of so many ``required`` claims have to be shown at once."""
-    power = POWER ** (1 / required)
+def growth_to_show(claim: Claim, evidence: Evidence, level: Level, unmet: int) -> float:
+    """All of so many ``unmet`` claims have to be shown at once."""
+    power = POWER ** (1 / unmet)
     if compared_in(claim.name) is not None:
-
-        def disparity(copies: float) -> float:
-            found = claims_named(claim.name, replace(evidence, copies=copies), level)
-            return next(one.bound or 0.0 for one in found if one.by == claim.by)
-
-        return _growth(claim, disparity, for_each_side(level).value, power, sides=2)
+        return _growth_of_a_disparity(claim, evidence, level, power)
     metric, rows = metric_for(claim.name, evidence), dict(evidence.parts())[claim.part]
     level = evidence.level_in(claim.part, level)
     is_count = rows.groups is None and metric.values(rows).dtype == bool
@@ -48,10 +46,34 @@ def growth_to_show(claim: Claim, evidence: Evidence, level: Level, required: int
     )
 
 
-def growth_after_a_search(claim: Claim, level: Level, required: int) -> float:
+def _growth_of_a_disparity(claim: Claim, evidence: Evidence, level: Level, power: float) -> float:
+    """Any pair of similar subgroups may be the widest next time, so normal draws give the power."""
+    column = next(one for one in evidence.subgroups if one.column == claim.by)
+    level = for_subgroups(level, len(evidence.subgroups))
+    sigmas = float(-ndtri(for_each_side(level).value))
+    noise = np.random.default_rng(0).standard_normal((2000, len(column.names)))
+
+    def spare(log_copies: float) -> float:
+        larger = replace(evidence, subgroups=(column,), copies=math.exp(log_copies))
+        intervals = next(disparity_claims(claim.name, larger, level)).intervals
+        lows, highs = np.array([(one.low, one.high) for one in intervals]).T
+        shifts = noise * (highs - lows) / (2 * sigmas)
+        lowest, highest = (lows + shifts).min(axis=1), (highs + shifts).max(axis=1)
+        if metric_of(claim.name) is GAP:
+            return float(np.mean(highest - lowest <= (claim.limit or 0))) - power
+        return float(np.mean(lowest >= (claim.limit or 0) * highest)) - power
+
+    if spare(0) >= 0:
+        return 1.0
+    if spare(math.log(MOST_ROWS)) < 0:
+        return math.inf
+    return math.exp(brentq(spare, 0, math.log(MOST_ROWS), xtol=0.02))
+
+
+def growth_after_a_search(claim: Claim, level: Level, unmet: int) -> float:
     """``observed`` is at the threshold of endless rows. The bound nears it as their root grows."""
     distance, sigmas = abs((claim.bound or 0.0) - (claim.observed or 0.0)), -ndtri(level.value)
-    room = 1 + ndtri(POWER ** (1 / required)) / max(sigmas, 1.0)
+    room = 1 + ndtri(POWER ** (1 / unmet)) / max(sigmas, 1.0)
     return float((distance * room / margin(claim)) ** 2)
 
 

@@ -57,7 +57,7 @@ def subject(claim: Claim, may_abstain: bool) -> str:
 
 def met_or_not(claim: Claim, certificate: "Certificate") -> str:
     if not claim.met:
-        return "refuted" if claim.status == "refuted" else "not met"
+        return f"not met: {claim.status}"
     return "met" if certificate.kind == "certificate" else "met by the estimate only"
 
 

@@ -86,6 +86,6 @@ def select_threshold(
         if recall not in requirements.limits:  # the search has not read the other class's rows
             by_claim[recall] = Allocation(final, level)
         elif others == [recall]:
-            by_claim[recall] = Allocation(final, levels.required_unpaid)
+            by_claim[recall] = Allocation(final, levels.required_unread)
     default = Allocation(independent, levels.unrequired)
     return Selection(final, default, by_claim, threshold, Search(sequence, levels.each_start, end))

@@ -86,7 +86,7 @@ def requirement_lines(certificate: Certificate) -> list[str]:
 
 def pair_words(claim: Claim) -> str:
     higher, lower = claim.pair or ("", "")
-    return f"set by {quote(higher)} above {quote(lower)}"
+    return f"the widest pair is {quote(higher)} and {quote(lower)}"
 
 
 def warnings_of(certificate: Certificate) -> list[str]:
@@ -98,7 +98,7 @@ def warnings_of(certificate: Certificate) -> list[str]:
 def threshold_sentence(certificate: Certificate) -> str | None:
     is_fixed = (certificate.request or {}).get("threshold") is not None
     if certificate.threshold is not None and certificate.walk is None and not is_fixed:
-        return "The threshold is the cheapest on rows that were set aside, and did not test it."
+        return "Rows that were set aside chose the cheapest threshold, and the others tested it."
     if certificate.walk is None or certificate.threshold_subgroup is None:
         return None
     of = "" if certificate.threshold_by == UNNAMED else f" of {quote(certificate.threshold_by)}"
