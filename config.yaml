@@ -66,7 +66,7 @@ sensitivity:
   delta: [0.01, 0.5]
   size: [3, 10, 30, 100, 300, 1000] # training rows of breast cancer (up to 456) and digits (1,438)
   grid: {} # every combination of some of these settings, as in {cost: [0.1, 1, 10], gamma: [0.5, 5]}
-  dimension: # how many draws method E needs; an empty list leaves this out
+  dimension: # how many draws method E needs; `support_vectors: []` leaves this out
     support_vectors: [2, 3, 4, 5, 6, 7, 8, 9, 10]
     draws: [20, 50, 150, 500, 1500, 5000, 15000, 50000]
     tolerance: 0.5 # of the KL's root mean square error, in nats

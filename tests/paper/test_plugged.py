@@ -102,6 +102,18 @@ def test_an_exact_sampler_of_a_sharp_tilt_gets_the_right_kl_or_none(floor, edge,
         assert (found.kl, found.qd_theorem, "is poor" in found.note) == (None, None, True)
 
 
+@pytest.mark.parametrize(("share", "count"), [(0.02, 200), (0.002, 10_000)])
+def test_a_rare_and_distant_peak_gets_no_kl(share, count):
+    def draw(model, count, rng):
+        return normal(np.outer(rng.random(count) < share, [30, 0, 0]))(model, count, rng)
+
+    def tilt(model, draws):
+        return 1 - share + share * np.exp(30 * (draws[:, 0] - model.weights[0]) - 450)
+
+    found = row(draw, tilt, count)
+    assert (found.kl, "is poor" in found.note, "do not fit" in found.note) == (None, True, False)
+
+
 @pytest.mark.parametrize(
     ("draw", "tilt", "message"),
     [

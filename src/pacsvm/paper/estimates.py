@@ -69,5 +69,5 @@ def with_mixing(row: TableRow, mixing: Mixing) -> TableRow:
 
 def empty_row(method: str, model: PaperSvm, limit: int) -> TableRow:
     reason = f"{len(model.weights)} support vectors exceed the configured limit of {limit}"
-    reason += "; give the data set a smaller `size`, or raise `max_support_vectors`"
+    reason += "; give the data set a smaller size, or raise max_support_vectors"
     return TableRow(method, note=reason)

@@ -56,6 +56,8 @@ class BoundFile:
 
     def holdout(self, name: str, X: Floats, y: Floats, delta: float, seed: int) -> float:
         """The same function learns from half of the rows, and the rest test its likelier answer."""
+        if len(set(y)) == 1:  # where the bound is 1 too
+            return 1.0
         if name in self.holdouts:
             return float(self.holdouts[name](X, y, delta, stream(seed, "bound")))
         half = len(y) // 2

@@ -1,5 +1,6 @@
 """The law that a sampler declares, Q ∝ tilt × N(α, I): its KL, and whether draws fit it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from pacsvm.paper.svm import PaperSvm
 
 FEWEST_EFFECTIVE, LEAST_SHARE = 1000, 0.1  # an importance sample is poor if it is below both
 MOST_UNSEEN = 0.01  # of the law, at tilts beyond those of the importance sample
+MOST_UNSEEN_NATS = 0.05  # that those tilts add to the KL
 MOST_ERRORS, LEAST_GAP = 5.0, 0.02  # a misfit exceeds both: standard errors, and deviations
 _BLOCKS = 2000  # to which a run's statistics are averaged down
 
@@ -77,7 +79,9 @@ def importance_sample(
     )
 
 
-def why_no_kl(samples: Sequence[ImportanceSample], tilts: Floats, count: int) -> str | None:
+def why_no_kl(
+    samples: Sequence[ImportanceSample], tilts: Floats, unseen_nats: float, count: int
+) -> str | None:
     """How the importance samples fail to represent the law. ``tilts`` are at the sampler's draws.
 
     A sample that never reached the law's peak can look even, so its effective size is not enough.
@@ -88,7 +92,15 @@ def why_no_kl(samples: Sequence[ImportanceSample], tilts: Floats, count: int) ->
     unseen = float(np.mean(tilts > 1.001 * max(one.largest_tilt for one in samples)))
     if unseen > max(MOST_UNSEEN, 10 / sum(effective)):
         return f"{unseen:.0%} of the sampler's draws have a higher tilt than any of its own"
+    if unseen_nats > MOST_UNSEEN_NATS:
+        return "a few of the sampler's draws have a far higher tilt than any of its own"
     return None
+
+
+def nats_beyond(sample: ImportanceSample, tilts: Floats) -> float:
+    """What the tilts above the importance sample's largest add to the draws' mean log tilt."""
+    largest = sample.largest_tilt or math.inf
+    return float(np.sum(np.log(tilts[tilts > largest]) - math.log(largest)) / len(tilts))
 
 
 def averaged_down(values: Floats) -> Floats:

@@ -14,6 +14,7 @@ from pacsvm.paper.plugged.declared_law import (
     averaged_down,
     importance_sample,
     misfit,
+    nats_beyond,
     statistics,
     why_no_kl,
 )
@@ -33,6 +34,7 @@ class OwnRun(ImportanceSample):
     test_error: float | None
     impossible: int  # draws at which the tilt is 0
     tilts: Sequence[float]
+    unseen_nats: float
     series: Sequence[Sequence[float]]  # of the statistics, averaged down
 
 
@@ -52,8 +54,10 @@ def measure(
     if not tilts.any():
         raise Misfit(sampler.tilt, f"tilt is 0 at all of the sampler's {count:,} draws")
     values = statistics(svm, draws, tilts)
+    weighted = importance_sample(sampler, svm, count, ours)
     run = OwnRun(
-        **vars(importance_sample(sampler, svm, count, ours)),
+        **vars(weighted),
+        unseen_nats=nats_beyond(weighted, tilts),
         error=1 - float(values[:, 0].mean()),
         tail_error=float(svm.tail_error(draws).mean()),
         test_error=svm.test_error(draws),
@@ -82,7 +86,8 @@ def judge(
     notes: list[str | None] = [row.note]
     if impossible := sum(run.impossible for run in runs):
         notes += [f"the draws do not fit the declared law (its tilt is 0 at {impossible:,} draws)"]
-    if why := why_no_kl(runs, np.concatenate([run.tilts for run in runs]), count):
+    tilts = np.concatenate([run.tilts for run in runs])
+    if why := why_no_kl(runs, tilts, float(np.mean([run.unseen_nats for run in runs])), count):
         notes += [f"no KL is given, as the importance sample from N(α, I) is poor ({why})"]
         row = TableRow(name, qs=row.qs, test_error=row.test_error, runs=row.runs, draws=count)
     elif not impossible:
