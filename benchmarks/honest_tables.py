@@ -93,7 +93,9 @@ def honest_table(kind: str, rng: np.random.Generator, with_predictions: bool = F
     frame["label"] = np.argmax(scores + rng.gumbel(size=scores.shape), axis=1)
     if with_predictions:
         frame = (
-            frame.assign(split="test", weight=rng.integers(50, 110, rows)) if rows % 3 else frame
+            frame.assign(split="test", weight=rng.spawn(1)[0].integers(50, 110, rows))
+            if rows % 3
+            else frame
         )
         frame[[f"p{n}" for n in range(classes)]] = softmax(scores, axis=1).round(4)
         frame["pred"] = scores.argmax(axis=1)

@@ -152,6 +152,19 @@ IS_EARLY = RNG.random(400) < 0.7
             {"path": [f"{'train' if e else 'val'}/{n}.png" for n, e in enumerate(IS_EARLY)]},
             "training_rows",
         ),
+        (
+            {
+                "file": [
+                    f"data/{'train' if e else 'test'}/cat/{n}.jpg" for n, e in enumerate(IS_EARLY)
+                ]
+            },
+            "training_rows",
+        ),
+        ({"Partition": np.where(IS_EARLY, "1_Training", "2_Testing")}, "training_rows"),
+        ({"split": np.where(IS_EARLY, "trainval", "test")}, "training_rows"),
+        ({"train_mask": 1 * IS_EARLY}, "training_rows"),
+        ({"department": RNG.choice(["Training", "Sales", "Testing", "HR"], 400)}, None),
+        ({"received_training": IS_EARLY}, None),
         ({"n": RNG.integers(1, 40, 400)}, "counts"),
         ({"split": "test"}, None),
         ({"vehicle": RNG.choice(["bus", "car", "train"], 400)}, None),
@@ -188,6 +201,38 @@ def test_texts_with_a_word_changed_are_near_copies_but_a_shared_instruction_is_n
     model = pacsvm.CertifiedSVC(kernel="linear", method="holdout", random_state=0)
     codes = [one.code for one in model.fit(changed, labels[sources]).certificate_.findings]
     assert bool({"near_copies", "copies"} & set(codes)) == (edit != "shared instruction")
+
+
+@pytest.mark.parametrize("statement", ["", "--categorical count", "--group count"])
+def test_no_other_statement_hides_a_column_of_counts(statement, certify):
+    done = certify("file_counts.csv", f"--predicted predicted --require error=0.9 {statement}")
+    assert (done.status, next(iter(doubts(done)))) == (3, "counts")
+
+
+def test_counts_follow_the_decimal_mark_or_ask_for_it(certify, tmp_path):
+    (tmp_path / "de.csv").write_text("label;pred;k\na;a;12.000\na;b;300\nb;b;2.000\n")
+    options = "--predicted pred --count k"
+    assert "--decimal" in certify(tmp_path / "de.csv", options).err
+    assert certify(tmp_path / "de.csv", f"{options} --decimal ,").record["rows"] == 14_300
+
+
+def test_a_column_called_label_may_be_the_models_own(certify):
+    table = log(groundtruth=RNG.integers(2, size=400))
+    options = "--predicted pred --require error=0.1"
+    assert "'groundtruth'" in doubts(certify(table, options))["guessed_label"]["text"]
+    assert certify(table, f"{options} --label groundtruth").record["status"] == "refuted"
+
+
+@pytest.mark.parametrize("name", ["{}", "task{}_{}", "x_{}"])
+def test_the_advice_names_a_key_that_repeats_and_never_an_empty_stem(name, certify):
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("abcdefgh"), 7)) for _ in range(80)]
+    keys = np.repeat(
+        [name.format(w if name.count("{") == 1 else n // 2, w) for n, w in enumerate(words)], 5
+    )
+    table = log(id=keys).assign(label=np.repeat(np.arange(80) // 2 % 2, 5))
+    text = doubts(certify(table, "--predicted pred"))["groups"]["text"]
+    assert ("--group id" in text, "stem" in text) == (True, False)
 
 
 def test_harmless_is_an_argument_in_python_too():

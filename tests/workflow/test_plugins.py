@@ -54,7 +54,7 @@ def test_the_tutorial_and_then_a_fault_that_costs_no_other_result(tmp_path):
     assert done.stdout.count("other.py, line 3: IndexError") == 1
     jobs = rules_in(done.stdout)
     assert (jobs["compare_bounds"], jobs["run_bound_trials"], jobs["compare_methods"]) == (2, 1, 0)
-    assert list(verdicts(tmp_path).values()) == ["holds"] * 8
+    assert list(verdicts(tmp_path).values()) == ["holds"] * 9
     after = compared(tmp_path)
     assert float(after.pop("best tree")["bound"]) > float(before.pop("best tree")["bound"])
     assert after == before

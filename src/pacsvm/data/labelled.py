@@ -135,7 +135,7 @@ def _dataset(
         rest=labelled.rest,
         label=table.names[roles.label],
         label_guess=guess,
-        other_labels=tuple(other_labels(table, roles)),
+        other_labels=tuple(other_labels(table, roles, options)),
         score_name=next((table.names[p] for p in roles.places("score")), "scores"),
         schema=schema,
         lines=table.lines,

@@ -120,13 +120,17 @@ def _subgroups(given: RoleColumn) -> Fields:
     return {"subgroups": (subgroups,)}, warnings
 
 
+def _counts(given: RoleColumn) -> Fields:
+    return {"counts": parse_counts(given.table, given.column, given.options.decimal)}, []
+
+
 READERS: dict[str, Callable[[RoleColumn], Fields]] = {
     "group": _groups,
     "predicted": _predictions,
     "score": _scores,
     "against": _rival,
     "by": _subgroups,
-    "count": lambda given: ({"counts": parse_counts(given.table, given.column)}, []),
+    "count": _counts,
 }
 
 

@@ -10,7 +10,7 @@ from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.wording import quoted
 from pacsvm.data import labels
 from pacsvm.data.names import LABEL_NAMES, fold, names_an_outcome, names_the_truth
-from pacsvm.data.numerals import is_missing, plain_number
+from pacsvm.data.numerals import DASHES, is_missing, plain_number
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import UNCOMPUTED, Column, RawTable
 from pacsvm.data.refusal import Problem
@@ -119,9 +119,12 @@ def likely_labels(table: RawTable, roles: Roles) -> list[str]:
     ]
 
 
-def other_labels(table: RawTable, roles: Roles) -> list[str]:
-    """If the label was guessed: the columns that have its values, or a label's name."""
-    if not roles.is_guess:
+def other_labels(table: RawTable, roles: Roles, options: ReadingOptions) -> list[str]:
+    """If the label was not named: the columns that could be it, by their values or their name.
+
+    Beside a model's answers, a column called label may be that model's own.
+    """
+    if options.label is not None or not (roles.is_guess or options.has_answers):
         return []
     own = set(map(labels.loosely, table.whole(roles.label).coded[1]))
     answers = [set(map(labels.loosely, table.whole(p).coded[1])) for p in roles.places("predicted")]
@@ -132,7 +135,12 @@ def other_labels(table: RawTable, roles: Roles) -> list[str]:
         cells = pc.unique(column.texts[:2000])[: 2 * len(own) + LIKELY_CLASSES].to_pylist()
         values = {labels.loosely(cell) for cell in cells if not is_missing(cell)}
         is_alike = any(2 * len(values & some) > len(values) > 1 for some in [own, *answers])
-        if is_alike or (names_an_outcome(column.name) and 1 < len(cells) <= LIKELY_CLASSES):
+        is_named = names_an_outcome(column.name) and 1 < len(cells) <= LIKELY_CLASSES
+        if (
+            (is_alike or is_named)
+            if roles.is_guess
+            else (is_alike and names_the_truth(column.name))
+        ):
             found.append(column.name)
     return found
 
@@ -189,7 +197,7 @@ def refuse_gap(table: RawTable, column: Column, what: str = "", cells: Sequence[
         f"{table.place(column, column.first(cell))}: the {what} is missing "
         f"({repr(cell) if cell else 'the cell is empty'}); every row needs one"
     )
-    if cell.lower() in ("na", "null"):
+    if cell.lower() in ("na", "null") or (cell in DASHES and what == "group"):
         text += f". If {cell!r} is a name and no gap, name the column with --categorical"
     if what == "label":
         text += ". To leave such rows out, give --skip-unlabelled"

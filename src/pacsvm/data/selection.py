@@ -15,6 +15,7 @@ from pacsvm.data.labels import absent_labels, class_key, class_named
 from pacsvm.data.names import fold
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import Column, RawTable, text_array
+from pacsvm.data.refusal import refuse
 from pacsvm.data.roles import Roles
 
 MOST_CASES = 10**12
@@ -69,7 +70,7 @@ def selected_rows(table: RawTable, roles: Roles, options: ReadingOptions) -> Sel
     for place in roles.places("count"):
         if not options.has_answers:
             raise ValueError("--count needs a model's answers; name them with --predicted")
-        rows &= parse_counts(table, table.whole(place), rows) > 0
+        rows &= parse_counts(table, table.whole(place), options.decimal, rows) > 0
     if options.skip_unlabelled:
         column = table.whole(roles.label)
         codes, spellings = column.coded
@@ -91,16 +92,19 @@ def selected_rows(table: RawTable, roles: Roles, options: ReadingOptions) -> Sel
     return Selected(rows, findings, list(conditions))
 
 
-def parse_counts(table: RawTable, column: Column, among: Mask | bool = True) -> Integers:
+def parse_counts(
+    table: RawTable, column: Column, decimal: str | None, among: Mask | bool = True
+) -> Integers:
     """Refuse what is not a whole number of cases. Rows that are not ``among`` count as 0."""
-    typed = type_columns(table, [replace(column, is_text=None)], Typing(None, impute=True))
+    typed = type_columns(table, [replace(column, is_text=None)], Typing(decimal, impute=True))
+    refuse([problem for problem in typed.problems if problem.option == "--decimal"])
     values = pd.to_numeric(typed.X.iloc[:, 0], errors="coerce").to_numpy(np.float64)
     is_bad = among & ~((values >= 0) & (values <= MOST_CASES) & (np.floor(values) == values))
     if is_bad.any():
         row = int(is_bad.argmax())
         raise ValueError(
             f"{table.place(column, row)}: {column.texts[row].as_py()!r} is no count. --count takes "
-            "whole numbers of cases, without thousands marks; no certificate here covers weights"
+            "whole numbers of cases; no certificate here covers weights"
         )
     counts: Integers = np.where(among, values, 0).astype(np.int64)
     if counts.sum(dtype=np.float64) > MOST_CASES:

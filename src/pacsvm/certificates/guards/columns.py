@@ -8,21 +8,29 @@ import numpy as np
 import pandas as pd
 
 from pacsvm.certificates.guards.table import Table
-from pacsvm.core.arrays import Array, Floats, Integers, Mask
+from pacsvm.core.arrays import Array, Integers, Mask
 from pacsvm.core.findings import Finding, doubt
 from pacsvm.data.cells import TextColumn, cited
 from pacsvm.data.names import words_of
 from pacsvm.data.screening import constants_and_copies
 
-_TRAINING = re.compile(r"train|training|trn|in ?sample")
-_TESTING = re.compile(r"test(ing)?|tst|val|valid(ation)?|dev|eval(uation)?|hold ?out|held ?out")
+_TRAINING = re.compile(r"(?<![a-z])(train(ing|val)?|trn|in ?sample|seen)(?![a-z])")
+_TESTING = re.compile(
+    r"(?<![a-z])(test(ing)?|tst|val(id(ation)?)?|dev|eval(uation)?|(hold|held) ?out|unseen)"
+    r"(?![a-z])"
+)
 _SPLIT_NAME = re.compile(
     r"(.* )?(split|set|subset|dataset|partition|fold|phase|usage|sample)( .*)?"
 )
-_TRAINING_FLAG = re.compile(r"(.* )?(train|training|trained|in ?sample)( (set|data|row|flag|on))?")
-_TESTING_FLAG = re.compile(r"(is|in) (test|val\w*|eval)( set)?|(is |in )?(hold|held) ?out|test set")
+_TRAINING_FLAG = re.compile(
+    r"((is|was|in|for|from|used|seen|during) )*(train(ing|ed)?|in ?sample)"
+    r"( (set|data|row|flag|mask|split|on))?"
+)
+_TESTING_FLAG = re.compile(
+    r"(is|in) (test|val\w*|eval)( set)?|(is |in )?(hold|held) ?out|test (set|mask)"
+)
 _COUNT_NAME = re.compile(
-    r"n|counts?|cnt|freq(uency)?|occurrences|(n|num|number of) ?(cases|rows|obs|samples)|cases"
+    r"n|counts?|cnt|freq(uency)?|occurrences|(n|num|number of) ?(cases|rows|obs|samples)"
 )
 _YES, _NO = {"1", "true", "yes", "y", "t"}, {"0", "false", "no", "n", "f"}
 MOST_VALUES, FEWEST_ROWS = 20, 20  # of whole numbers that are codes; and for a leak
@@ -37,7 +45,7 @@ def training_marks(table: Table) -> Iterator[Finding]:
         is_training = _marks_training(words_of(name), list(map(words_of, values)))
         if is_training.any():
             others = [value for value, marks in zip(values, is_training, strict=True) if not marks]
-            others.sort(key=lambda value: not words_of(value).startswith("test"))
+            others.sort(key=lambda value: "test" not in value.lower())
             remedy = "Certify only rows that the model never saw"
             if others and len(values) <= MOST_VALUES:
                 remedy = f"Select the others, as with --where {shlex.quote(f'{name}={others[0]}')}"
@@ -51,36 +59,39 @@ def _marks_training(name: str, values: list[str]) -> Mask:
         return np.isin(values, list(_YES))
     if _TESTING_FLAG.fullmatch(name) and set(values) <= _YES | _NO:
         return np.isin(values, list(_NO))
-    # A train may be a vehicle, so it takes a telling name, or a test beside it.
+    is_training, is_testing = (
+        np.array([bool(words.search(value)) for value in values], dtype=bool)
+        for words in (_TRAINING, _TESTING)
+    )
+    # A train may be a vehicle, so it takes a telling name, or only tests beside it.
     is_named = _SPLIT_NAME.fullmatch(name) and len(values) <= MOST_VALUES
-    if not is_named and not any(_starts_with(_TESTING, value) for value in values):
-        return np.zeros(len(values), dtype=bool)
-    return np.array([_starts_with(_TRAINING, value) for value in values], dtype=bool)
+    is_split = (is_testing & ~is_training).any() and np.mean(is_training | is_testing) > 0.7
+    return np.asarray(is_training & bool(is_named or is_split))
 
 
-def _starts_with(word: re.Pattern[str], value: str) -> bool:
-    return bool(re.match(rf"({word.pattern})(?![a-z])", value))
-
-
-def count_columns(table: Table) -> Iterator[Finding]:
+def count_columns(table: Table, groups: TextColumn | None) -> Iterator[Finding]:
     """Whole numbers that are named as counts, or that stand beside each cell of a table once."""
+
+    def is_named(name: str) -> bool:
+        return table.predicted is not None and bool(_COUNT_NAME.fullmatch(words_of(name)))
+
+    names = [  # a count that the user has called a category, or a group
+        column.name
+        for column in filter(None, [*table.cells.texts, groups])
+        if is_named(column.name) and column.categories.str.isdecimal().all()
+    ]
     for place, values in table.whole_columns.items():
         name = table.cells.number_name(place)
-        if place in table.counters and not _COUNT_NAME.fullmatch(words_of(name)):
-            continue
-        if not (np.all(values >= 0) and values.max() > 1):
-            continue
-        is_named = table.predicted is not None and _COUNT_NAME.fullmatch(words_of(name))
-        if (is_named and not _numbers_in_order(values)) or _lists_each_cell_once(table, place):
-            remedy = f"If so, give --count {shlex.quote(name)}"
-            if table.predicted is None:
-                remedy = "If so, write a line for each case"
-            text = f"column {cited(name)} may hold how many cases each line stands for. {remedy}."
-            yield doubt("counts", text, name)
-
-
-def _numbers_in_order(values: Floats) -> bool:
-    return len(values) >= FEWEST_ROWS and bool(np.all(np.diff(values) == 1))
+        is_a_counter = len(values) >= FEWEST_ROWS and np.all(np.diff(values) == 1)
+        if values.min() >= 0 and values.max() > 1 and not is_a_counter:
+            is_a_cell = place not in table.counters and _lists_each_cell_once(table, place)
+            names += [name] if is_named(name) or is_a_cell else []
+    for name in names:
+        remedy = f"If so, give --count {shlex.quote(name)}"
+        if table.predicted is None:
+            remedy = "If so, write a line for each case"
+        text = f"column {cited(name)} may hold how many cases each line stands for. {remedy}."
+        yield doubt("counts", text, name)
 
 
 def _lists_each_cell_once(table: Table, count: int) -> bool:

@@ -1,6 +1,7 @@
 """Rows that come from one source, such as a patient, and that the user's groups do not cover."""
 
 import shlex
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -36,9 +37,12 @@ class _Suspect:
         return values >= FEWEST_GROUPS, -values, self.key.stem is None
 
 
-def check_grouping(table: Table, groups: TextColumn | None) -> list[Finding]:
+def check_grouping(
+    table: Table, groups: TextColumn | None, counts: Collection[str | None]
+) -> list[Finding]:
+    """A column that seems to hold ``counts`` ties its rows for that reason."""
     findings, weak, strong = [], dict[str, _Suspect](), []
-    for key in keys_of(table, groups):
+    for key in (key for key in keys_of(table, groups) if key.name not in counts):
         spread = spread_of(key, table.groups)
         is_category = key.name in table.cells.stated_categories
         found = [one for by in (_by_its_rows, _by_its_name) if (one := by(key, spread, table))]
@@ -54,6 +58,8 @@ def check_grouping(table: Table, groups: TextColumn | None) -> list[Finding]:
     if not strong:
         return [*findings, *(_of_a_weak_sign(suspect, table) for suspect in weak.values())]
     # Whatever these groups leave uncovered is found in the next run.
+    whole = {one.key.name for one in strong if one.key.stem is None}
+    strong = [one for one in strong if one.key.stem is None or one.key.name not in whole]
     first = max(strong, key=lambda one: one.coarseness)
     text = f"{_subject(first.key, first.spread, table)}; {', and '.join(first.signs)}."
     text += f" {_remedy(first, table)}."

@@ -51,21 +51,18 @@ def _check(
         assumed = "The rows of each class are independent draws from that class's future rows."
     table = Table(dataset.cells, dataset.codes, dataset.group_codes, _answers(dataset))
     groups = None if dataset.groups is None else text_column(dataset.group_name, dataset.groups)
-    grouping = check_grouping(table, groups)
-    made = _check_made_rows(dataset, table, repeats_are_real)
-    if doubts_among(grouping):  # which explains any rows that are alike, and has the remedy
-        made = []
-    counters = check_counters(table, dataset.unread)
-    if dataset.counts is not None:  # a line is then no draw, and may well be like another
-        made = []
-    elif not doubts_among(grouping + made):
-        made = [*made, *near_copies(table), *count_columns(table)]
-    findings = [assumption("independence", assumed), *grouping, *made, *counters]
+    counts = [] if dataset.counts is not None else list(count_columns(table, groups))
+    grouping = check_grouping(table, groups, {one.column for one in counts})
+    findings = [assumption("independence", assumed), *counts, *grouping]
+    findings += check_counters(table, dataset.unread)
+    codes = {one.code for one in findings}
+    # Groups explain any rows that are alike; and a line with a count is no draw.
+    if "groups" not in codes and dataset.counts is None:
+        made = _check_made_rows(dataset, table, repeats_are_real)
+        findings += [*made, *([] if doubts_among(made) else near_copies(table))]
     if is_given:
         findings += training_marks(table)
-    if dataset.has_features and not any(
-        one.code in ("groups", "sorted_counter") for one in findings
-    ):
+    if dataset.has_features and codes.isdisjoint(["groups", "sorted_counter"]):
         findings += [one for one in leaks(table) if one.column not in dataset.unread]
     return findings
 

@@ -84,5 +84,10 @@ def _stems(column: TextColumn) -> Iterator[Key]:
             if len(stems) < FEWEST_FOR_STEMS / 2:
                 break
             if len(stems) < before:
-                codes = np.where(column.codes < 0, -1, places[column.codes])
-                yield Key(column.name, codes, stem=(stems[places[0]].as_py(), some[0]))
+                has_stem = pc.binary_length(stems).to_numpy()[places] > 0
+                codes = np.where(
+                    (column.codes >= 0) & has_stem[column.codes], places[column.codes], -1
+                )
+                example = int(has_stem.argmax())
+                stem = stems[places[example]].as_py(), column.categories[example]
+                yield Key(column.name, codes, stem=stem)

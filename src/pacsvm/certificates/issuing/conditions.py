@@ -22,9 +22,7 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
         yield assumption("fixed_requirements", text)
         if dataset.other_labels:
             label, others = str(dataset.label), quoted(dataset.other_labels)
-            text = (
-                f"the label was taken to be {quote(label)} by its position, and it could also be "
-            )
+            text = f"the label was guessed to be {quote(label)}, and it could also be "
             yield doubt("guessed_label", f"{text}{others}. Name it with --label.", label)
     if request.cost:
         yield assumption("fixed_costs", "The costs were stated without regard to any result.")

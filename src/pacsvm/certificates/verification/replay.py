@@ -29,6 +29,7 @@ from pacsvm.core.findings import doubts_among
 from pacsvm.data.labelled import read_labelled
 from pacsvm.models.classifier import Classifier
 
+_OF_THE_READING = ("selected_rows", "skipped_rows", "renamed_classes", "counts")
 _LINE_BREAKS = (
     ", or in a line break: within a cell, CSV and xlsx turn CR LF into LF, while Python, Parquet "
     "and JSON keep it"
@@ -144,6 +145,8 @@ def _note_the_trust(record: Certificate, result: Result, verdict: Verdict) -> No
         verdict.on_trust.append(
             "that the seed and the options were fixed before any result was seen"
         )
+    stated = [one for one in record.findings if one.kind == "assumption"]
+    verdict.notes += [one.text for one in stated if one.column or one.code in _OF_THE_READING]
     verdict.on_trust += result.evaluation.guarantee.on_trust
     verdict.on_trust.append("that the rows, or their groups, are independent draws")
 

@@ -12,7 +12,7 @@ from pacsvm.certificates.claims.metrics import (
 )
 from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.codes import NOT_MET
+from pacsvm.certificates.record.codes import NOT_MET, SHORTCOMINGS
 from pacsvm.certificates.record.sentences import (
     claim_label,
     condition,
@@ -116,7 +116,7 @@ def next_step(certificate: Certificate) -> str:
             "Do not sign the model off on this result. If you then change the model or a "
             "requirement, test it on new rows."
         )
-    count = len(warnings_of(certificate))
+    count = len(set(warnings_of(certificate)) - set(certificate.texts_of(*SHORTCOMINGS)))
     first = f"Read the warning{'s' * (count > 1)}, and check" if count else "Check"
     what = "model" if certificate.threshold is None else "model and threshold"
     return (
