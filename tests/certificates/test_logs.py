@@ -209,6 +209,12 @@ def test_no_other_statement_hides_a_column_of_counts(statement, certify):
     assert (done.status, next(iter(doubts(done)))) == (3, "counts")
 
 
+def test_a_faulty_first_line_of_a_small_table_is_not_taken_for_units(certify):
+    table = pd.read_csv(FAULTS / "file_confusion_table.csv", dtype=str)
+    table.loc[0, "count"] = "about 412"
+    assert "'about 412' is no count" in certify(table, "--predicted predicted --count count").err
+
+
 def test_counts_follow_the_decimal_mark_or_ask_for_it(certify, tmp_path):
     (tmp_path / "de.csv").write_text("label;pred;k\na;a;12.000\na;b;300\nb;b;2.000\n")
     options = "--predicted pred --count k"

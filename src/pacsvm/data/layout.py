@@ -201,7 +201,12 @@ def _find_header(
     for place in range(heading + 1, start):
         numbers, words = profile.tally(rows[place])
         is_units = words or not DASHES.isdisjoint(rows[place])
-        if numbers or not is_units or any(profile.recurring(rows[place])):
+        recurs = any(
+            cell and not is_missing(cell) and cell == later
+            for row in rows[start:]
+            for cell, later in zip(rows[place], row, strict=False)
+        )
+        if numbers or not is_units or recurs or any(profile.recurring(rows[place])):
             return heading, place  # gappy or faulty data, which must not be skipped
     return heading, max(start, heading + 1)
 
