@@ -12,8 +12,11 @@ from pacsvm.certificates.claims import inequalities
 
 VERSION_2 = json.loads((SAMPLES / "version2" / "expected.json").read_text())
 READ_OTHERWISE = json.loads((SAMPLES / "version2" / "read_otherwise" / "expected.json").read_text())
-VERSION_3 = SAMPLES / "version3"
-EXPECTED = json.loads((VERSION_3 / "expected.json").read_text())
+SEALED = {
+    f"{version}/{name}": expected
+    for version in ("version3", "version4")
+    for name, expected in json.loads((SAMPLES / version / "expected.json").read_text()).items()
+}
 
 
 @pytest.mark.parametrize("name", ["mcmc", "gaussian", "sparse", "imported"])
@@ -54,15 +57,15 @@ def test_a_file_that_is_now_read_or_judged_otherwise_keeps_its_result(name, comm
         assert command("predict", folder, FAULTS / expected["data"]).out == expected["labels"]
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_format_version_3_still_opens_and_verifies(name, command, tmp_path):
-    folder, data = VERSION_3 / name, VERSION_3 / EXPECTED[name]["data"]
+@pytest.mark.parametrize("name", SEALED)
+def test_formats_3_and_4_still_open_and_verify(name, command, tmp_path):
+    folder, data = SAMPLES / name, (SAMPLES / name).parent / SEALED[name]["data"]
     done = command("verify", folder, data)
     assert (done.status, "the seal of report.html" in done.out) == (0, True)
-    if "labels" in EXPECTED[name]:
+    if "labels" in SEALED[name]:
         stored = json.loads((folder / "certificate.json").read_text())
         assert json.loads(json.dumps(pacsvm.load(folder).certificate_.to_dict())) == stored
-        assert command("predict", folder, data).out.split() == EXPECTED[name]["labels"].split()
+        assert command("predict", folder, data).out.split() == SEALED[name]["labels"].split()
         shutil.copy(folder / "classifier.npz", tmp_path)
         assert command("verify", tmp_path, data).status == 0
 
