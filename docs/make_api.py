@@ -22,32 +22,38 @@ def call(name: str, thing: Any) -> str:
     return name if thing in RETURNED else f"{name}{inspect.Signature(parameters(thing))}"
 
 
-def as_markdown(docstring: str, first_line: str = "") -> str:
+def as_markdown(docstring: str, described: set[str]) -> str:
+    """Without its examples, and without describing again what is in ``described``."""
     introduction, *parts = re.split(r"\n(\w+)\n-+\n", docstring.replace("``", "`"))
     blocks = [introduction.strip()]
     for heading, body in zip(parts[::2], parts[1::2], strict=True):
-        if heading == "Examples":
-            body = f"```pycon\n{first_line}{body.strip()}\n```"
-        else:
-            body = re.sub(r"(?m)^(\S.*?) : ", r"- `\1`: ", re.sub(r"\n +", " ", body))
-        blocks += [f"**{heading}**", body.strip()]
+        if heading != "Examples":
+            entries = re.sub(r"\n +", " ", body).strip().splitlines()
+            lines = [
+                re.sub(r"^(.*?) : ", r"- `\1`: ", one) for one in entries if one not in described
+            ]
+            if repeated := [one.partition(" : ")[0] for one in entries if one in described]:
+                lines.append(f"- `{'`, `'.join(repeated)}`: as above")
+            described.update(entries)
+            blocks += [f"**{heading}**", "\n".join(lines)]
     return "\n\n".join(blocks)
 
 
-def section(name: str, thing: Any) -> str:
+def section(name: str, thing: Any, described: set[str]) -> str:
     blocks = [f"## `{name.rpartition('.')[2]}`", f"```text\n{call(name, thing)}\n```"]
-    docstring, (module, _, own) = inspect.getdoc(thing) or "", name.rpartition(".")
-    is_bare = re.search(rf"(?<![.\w]){own}\(", docstring)
-    blocks.append(as_markdown(docstring, f">>> from {module} import {own}\n" if is_bare else ""))
+    blocks.append(as_markdown(inspect.getdoc(thing) or "", described))
     for method in (getattr(thing, one) for one in METHODS if one in vars(thing)):
         blocks.append(f"### `{call(method.__name__, method)}`")
-        blocks.append(as_markdown(inspect.getdoc(method) or ""))
+        blocks.append(as_markdown(inspect.getdoc(method) or "", described))
     return "\n\n".join(blocks)
 
 
 def reference() -> str:
-    heading = "# API reference\n\n`docs/make_api.py` makes this page from the docstrings."
-    return "\n\n".join([heading, *(section(name, thing) for name, thing in PUBLIC.items())])
+    heading = (
+        "# API reference\n\nThis is made from the docstrings. `help()` shows each with an example."
+    )
+    described: set[str] = set()
+    return "\n\n".join([heading, *(section(*item, described) for item in PUBLIC.items())])
 
 
 if __name__ == "__main__":

@@ -25,13 +25,6 @@ def test_the_reference_is_up_to_date():
     assert (ROOT / "docs" / "api.md").read_text() == MAKER["reference"]() + "\n"
 
 
-def test_each_example_of_the_reference_runs_by_itself():
-    runner = doctest.DocTestRunner()
-    for block in re.findall(r"```pycon\n(.*?)```", MAKER["reference"](), re.DOTALL):
-        runner.run(doctest.DocTestParser().get_doctest(block, {}, "api.md", None, 0))
-    assert (runner.failures, runner.tries > 40) == (0, True)
-
-
 def test_every_link_in_the_docs_leads_somewhere():
     broken = []
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
