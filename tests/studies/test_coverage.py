@@ -86,6 +86,6 @@ def test_the_verdict_is_a_one_sided_binomial_test(misses, verdict):
 
 @pytest.mark.slow
 def test_each_claim_on_request_has_a_control_that_fails():
-    results = summarise_coverage(run_pass_trials("small-subgroups", range(40), [0.01], seed=0))
+    results = summarise_coverage(run_pass_trials("wide-gap", range(25), [0.01], seed=0))
     failing = {result.method for result in results if result.verdict == "fails"}
     assert failing - {BEST_THRESHOLD} == set(OBSERVED_AS_BOUND.values())

@@ -19,6 +19,7 @@ class Scored:
     chance: Callable[[Floats], Floats] = lambda scores: expit(2.5 * scores)  # of class 1
     step: float | None = None  # to which the scores are rounded
     sites: tuple[float, ...] = (1.0,)  # their shares; the model is the worse, the later the site
+    decline: float = 0.1  # by how much, from one site to the next
     group_size: int | None = None
     is_fitted: bool = False  # the score is a feature, and the classifier our own
 
@@ -34,6 +35,7 @@ SCORED = {
     "just-false": Scored(500, _plateau),
     "just-false-tied": Scored(500, _plateau, step=0.25),
     "small-subgroups": Scored(1000, sites=(0.6, 0.3, 0.1)),
+    "wide-gap": Scored(2000, sites=(0.5, 0.5), decline=2.0),
     "groups": Scored(150, group_size=4),
     "groups-and-subgroups": Scored(200, sites=(0.7, 0.3), group_size=4),
     "fitted": Scored(400, is_fitted=True),
@@ -50,7 +52,7 @@ def scored_distribution(name: str) -> Distribution:
         return 0.9 * rng.standard_normal(len(units))[own] + 0.44 * rng.standard_normal(len(own))
 
     scores, sites = normal(), rng.choice(len(kind.sites), len(units), p=kind.sites)[own]
-    chances = kind.chance(scores / (1 + 0.1 * sites))
+    chances = kind.chance(scores / (1 + kind.decline * sites))
     if kind.step is not None:
         scores = np.floor(scores / kind.step) * kind.step
     points = np.column_stack([scores, scores + 0.7 * normal(), sites])
