@@ -44,7 +44,7 @@ def leak(rng: np.random.Generator) -> Any:
 
 def near_copies(rng: np.random.Generator) -> Any:
     """Each of 500 texts is one of 10 to 100 others, with a word swapped, dropped or added."""
-    sources, texts = sentences(rng.integers(10, 101), rng), []
+    sources, texts = sentences(int(rng.integers(10, 101)), rng), []
     chosen, labels = rng.integers(len(sources), size=500), np.arange(len(sources)) % 2
     for source in chosen:
         words, place, edit = list(sources[source]), rng.integers(6), rng.integers(3)

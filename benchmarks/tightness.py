@@ -98,7 +98,7 @@ GROUP_LAWS: dict[str, Callable[[np.random.Generator, int], Floats]] = {
     "Beta(2, 5)": lambda rng, n: rng.beta(2, 5, n),
     "ten rows, each wrong 10% of the time": lambda rng, n: rng.binomial(10, 0.1, n) / 10,
     "85% perfect, the others uniform": lambda rng, n: (rng.random(n) < 0.15) * rng.random(n),
-    "10% wholly wrong": lambda rng, n: 1.0 * (rng.random(n) < 0.1),
+    "10% wholly wrong": lambda rng, n: (rng.random(n) < 0.1).astype(np.float64),
 }
 
 

@@ -1,14 +1,17 @@
 """Run one file's bounds, published or a plug-in's, on a batch of splits of one data set."""
 
+from pacsvm.core.faults import Fault
 from pacsvm.pipeline.batches import run_numbers
 from pacsvm.pipeline.jobs import running
 from pacsvm.pipeline.study_jobs import bound_file, compared_data, splits_of, write_outcomes
 from pacsvm.studies.bound_runs import measure_bounds
+from pacsvm.studies.comparison_results import Measurement
 
 with running(snakemake) as job:
     name, params = snakemake.wildcards.name, snakemake.params
     data, bounds = compared_data(name, snakemake.input, params), bound_file(params.bounds)
-    names, batch, outcomes = params.bounds["names"], snakemake.wildcards.batch, []
+    names, batch = params.bounds["names"], snakemake.wildcards.batch
+    outcomes: list[Measurement | Fault] = []
     splits = splits_of(name, batch, len(data.y), params.seed)
     for number, split in zip(run_numbers(batch), splits, strict=True):
         print(f"{name}, split {number}: {', '.join(names)}...", flush=True)

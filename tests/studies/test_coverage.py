@@ -28,7 +28,6 @@ from pacsvm.studies.passes import run_pass_trials
         ("blank-prior", 10, 16, {LEAKY, PAPER, UNPRICED}),
         ("blank-prior-plane", 6, 16, {PAPER}),
         ("strong-groups", 10, 10, {UNGROUPED}),
-        ("wide-random-labels", 3, 10, {PAPER, HALVED}),
     ],
 )
 def test_no_certificate_is_refuted_and_the_shortcuts_fail(name, trials, methods, failing):
@@ -37,6 +36,15 @@ def test_no_certificate_is_refuted_and_the_shortcuts_fail(name, trials, methods,
     assert {result.method for result in results if result.verdict == "fails"} == failing
     if name == "noisy-ring":
         assert all(r.median_bound < 0.3 for r in results if r.method in ("mcmc", "holdout"))
+
+
+@pytest.mark.slow
+def test_wide_rows_refute_half_the_kl_and_not_the_whole():
+    # At δ = 0.05 the control misses too seldom for so few trials.
+    trials = run_trials("wide-random-labels", range(5), [0.2], 0, methods=["mcmc", "gaussian"])
+    results = summarise_coverage(trials)
+    assert "gaussian, randomised" in {result.method for result in results}
+    assert {result.method for result in results if result.verdict == "fails"} == {PAPER, HALVED}
 
 
 @pytest.mark.slow
