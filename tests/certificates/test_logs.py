@@ -309,12 +309,13 @@ def test_values_of_one_column_are_alternatives_and_columns_must_all_match(certif
         ("--where site=mars", "no row whose 'site' is 'mars'"),
         ("--where site", "a name, =, and a value"),
         ("--count share", "line 2.* is no count"),
+        ("--count huge", "exceed the limit"),
         ("--map 0=a --map 0=b", "two new names"),
         ("--harmless nothing", "no column's name"),
     ],
 )
 def test_what_cannot_be_meant_is_refused(options, cause, certify):
-    table = log(site="earth", share=0.5).assign(ok=lambda rows: rows.label == rows.pred)
+    table = log(site="earth", share=0.5, huge=1e30).assign(ok=lambda rows: rows.label == rows.pred)
     done = certify(table, f"--predicted pred {options}")
     assert (done.status, bool(re.search(cause, done.err))) == (2, True)
 

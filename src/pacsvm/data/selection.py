@@ -99,17 +99,17 @@ def parse_counts(
     typed = type_columns(table, [replace(column, is_text=None)], Typing(decimal, impute=True))
     refuse([problem for problem in typed.problems if problem.option == "--decimal"])
     values = pd.to_numeric(typed.X.iloc[:, 0], errors="coerce").to_numpy(np.float64)
-    is_bad = among & ~((values >= 0) & (values <= MOST_CASES) & (np.floor(values) == values))
+    is_bad = among & ~((values >= 0) & (np.floor(values) == values))
     if is_bad.any():
         row = int(is_bad.argmax())
         raise ValueError(
             f"{table.place(column, row)}: {column.texts[row].as_py()!r} is no count. --count takes "
             "whole numbers of cases; no certificate here covers weights"
         )
-    counts: Integers = np.where(among, values, 0).astype(np.int64)
-    if counts.sum(dtype=np.float64) > MOST_CASES:
+    counts = np.where(among, values, 0)
+    if counts.sum() > MOST_CASES:
         raise ValueError(f"the counts in {column.name!r} exceed the limit of {MOST_CASES:,} cases")
-    return counts
+    return counts.astype(np.int64)
 
 
 def _splits(text: str) -> Iterator[tuple[str, str]]:

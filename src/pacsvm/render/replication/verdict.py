@@ -28,8 +28,8 @@ class Point:
 
 REPAIR = Point(
     "The paper's idea can be repaired.",
-    "Method G gives the feedback chain a theorem: list `feedback` under `comparison.methods`, and "
-    "run `snakemake comparison`.",
+    "Method G gives the feedback chain a theorem: list “feedback” under comparison.methods, and "
+    "run “snakemake comparison”.",
 )
 
 
