@@ -1,7 +1,5 @@
 """`read_dataset` beside `pandas.read_csv`, on one thread, and its growth."""
 
-from pacsvm.core.findings import doubts_among
-
 from timing import in_fresh_process, print_machine, timed  # isort: skip
 
 import tempfile
@@ -12,15 +10,16 @@ import pandas as pd
 
 from pacsvm import read_dataset
 from pacsvm.certificates.guards.independence import check_independence
+from pacsvm.core.findings import doubts_among
 from pacsvm.pipeline.jobs import peak_megabytes
 
 TABLES = [
-    ("long decimals", 500_000, 20),
+    ("five decimals", 500_000, 20),
     ("four digits", 50_000, 20),
     ("four digits", 500_000, 20),
     ("four digits", 5_000, 200),
     ("four digits", 5_000, 2_000),
-    ("long decimals", 5_000, 2_000),
+    ("five decimals", 5_000, 2_000),
 ]
 
 

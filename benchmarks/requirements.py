@@ -1,7 +1,8 @@
 """What a search and subgroups cost, beside plain predictions. Usage: requirements.py [ROWS]"""
 
+from timing import timed  # isort: skip
+
 import sys
-import time
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,7 @@ from pacsvm.core.seeds import stream
 
 
 def seconds(*arguments: Any, **options: Any) -> float:
-    start = time.process_time()
-    certify_predictions(*arguments, random_state=0, **options)
-    return time.process_time() - start
+    return timed(lambda: certify_predictions(*arguments, random_state=0, **options), repeats=3)[0]
 
 
 if __name__ == "__main__":
