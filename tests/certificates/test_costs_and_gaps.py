@@ -111,6 +111,13 @@ def test_a_precision_under_a_prevalence_counts_only_its_own_false_alarms():
         assert bound == pytest.approx(hits / (hits + 0.9 * upper(0, 1000, other)))
 
 
+def test_the_observed_precision_under_a_prevalence_follows_bayes_rule():
+    found = certify_predictions(ROWS.truth, ROWS.answer, prevalence={"ill": 0.02})
+    says_ill = (ROWS.answer == "ill").groupby(ROWS.truth).mean()
+    hits, false_alarms = 0.02 * says_ill["ill"], 0.98 * says_ill["well"]
+    assert claim(found, "precision:ill").observed == pytest.approx(hits / (hits + false_alarms))
+
+
 def test_f1_is_exact():
     found = claim(certify_predictions(ROWS.truth, ROWS.answer, require={"F1:ill": 0.8}), "f1:ill")
     has, given = ROWS.truth == "ill", ROWS.answer == "ill"
@@ -178,6 +185,15 @@ def test_refuting_a_gap_divides_delta_among_all_the_ends(factor, status):
         truth, truth ^ (np.arange(900) < 90), by=sites, require={"gap:error": limit}
     )
     assert found.status == status
+
+
+@pytest.mark.parametrize("columns", [["site", "sex"], ["sex", "site"]])
+def test_a_gap_is_refuted_only_in_its_own_column(columns):
+    found = certify_predictions(
+        ROWS.truth, ROWS.answer, by=ROWS[columns], require={"gap:recall:ill": 0.03}
+    )
+    statuses = {column: claim(found, "gap:recall:ill", column).status for column in columns}
+    assert statuses == {"site": "refuted", "sex": "undecided"}
 
 
 def test_nothing_is_refuted_at_a_chosen_threshold_or_by_an_estimate():

@@ -66,8 +66,9 @@ def test_a_new_metric_chooses_no_threshold_and_takes_no_prevalence():
         certify_predictions(truth, threshold=1, prevalence={1: 0.1}, **options)
 
 
-def test_values_outside_the_declared_range_give_no_bound(monkeypatch):
-    narrow = Metric(name="two", meaning="", values=lambda e: 2.0 * e.truth, lower_is_better=True)
+@pytest.mark.parametrize("value", [2.0, 1.001, -0.001])
+def test_values_outside_the_declared_range_give_no_bound(value, monkeypatch):
+    narrow = Metric(name="two", meaning="", values=lambda e: value * e.truth, lower_is_better=True)
     monkeypatch.setitem(METRICS, "two", narrow)
     with pytest.raises(ValueError, match="outside its range"):
         certify_predictions([0, 1] * 50, [0, 1] * 50, require={"two": 0.5})
