@@ -210,11 +210,14 @@ class Grid(SettingValues):
         return {setting: values for setting, values in self.model_dump().items() if values}
 
     def cells(self) -> dict[str, dict[str, Any]]:
-        """Each combination of values, by its spelling, such as "cost=10,gamma=0.5"."""
+        """Each combination of values, by its spelling, such as "cost=10_gamma=0.5".
+
+        That is a wildcard, which Snakemake would split at a comma on its way to a cluster job.
+        """
         axes = self._axes()
         cells = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
         return {
-            ",".join(f"{setting}={spelling(value)}" for setting, value in cell.items()): cell
+            "_".join(f"{setting}={spelling(value)}" for setting, value in cell.items()): cell
             for cell in cells
             if cell
         }

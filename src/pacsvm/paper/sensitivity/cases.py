@@ -38,8 +38,8 @@ def spelling(value: float | str) -> str:
 
 
 def grid_settings(row: CaseRow) -> dict[str, str]:
-    """The settings of a cell of the grid, whose value reads like "cost=10,gamma=0.5"."""
-    return dict(pair.split("=") for pair in row.value.split(","))
+    """The settings of a cell of the grid, whose value reads like "cost=10_gamma=0.5"."""
+    return dict(pair.split("=") for pair in row.value.split("_"))
 
 
 def by_case(case_rows: Iterable[CaseRow]) -> dict[tuple[str, str, str], dict[str, CaseRow]]:
