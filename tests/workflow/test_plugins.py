@@ -31,6 +31,7 @@ def compared(folder):
     return {row["method"]: row for row in rows_of(tables(folder, "comparison")["comparison.csv"])}
 
 
+@pytest.mark.slow
 def test_the_tutorial_and_then_a_fault_that_costs_no_other_result(tmp_path):
     (faulty, mend), config = blocks("tutorial.md", "python"), blocks("tutorial.md", "yaml")[0]
     (command,) = set(blocks("tutorial.md", "sh"))

@@ -128,6 +128,7 @@ def follow(tmp_path, seed, steps, studies, *, is_module=False, kills=False):
     assert "Nothing to be done" in finished(folder, words)
 
 
+@pytest.mark.slow
 def test_a_short_random_sequence(tmp_path):
     follow(tmp_path, 0, 2, ["paper", "certificates"])
 
