@@ -41,8 +41,8 @@ def test_no_certificate_is_refuted_and_the_shortcuts_fail(name, trials, methods,
 @pytest.mark.slow
 def test_wide_rows_refute_half_the_kl_and_not_the_whole():
     # At δ = 0.05 the control misses too seldom for so few trials.
-    trials = run_trials("wide-random-labels", range(5), [0.2], 0, methods=["mcmc", "gaussian"])
-    results = summarise_coverage(trials)
+    results = summarise_coverage(run_trials("wide-random-labels", range(5), [0.2], seed=0))
+    assert len(results) == 10
     assert "gaussian, randomised" in {result.method for result in results}
     assert {result.method for result in results if result.verdict == "fails"} == {PAPER, HALVED}
 
@@ -94,6 +94,8 @@ def test_the_verdict_is_a_one_sided_binomial_test(misses, verdict):
 
 @pytest.mark.slow
 def test_each_claim_on_request_has_a_control_that_fails():
-    results = summarise_coverage(run_pass_trials("wide-gap", range(25), [0.01], seed=0))
+    trials = run_pass_trials("small-subgroups", range(40), [0.01], seed=0)
+    trials += run_pass_trials("wide-gap", range(25), [0.01], seed=0)  # for the gap's control
+    results = summarise_coverage(trials)
     failing = {result.method for result in results if result.verdict == "fails"}
     assert failing - {BEST_THRESHOLD} == set(OBSERVED_AS_BOUND.values())

@@ -103,6 +103,7 @@ def _answers(
             pairs = [_upwards(claim, claim.limit, truths) for claim in required]
             limit, truth = min(pairs, key=lambda pair: pair[0] - pair[1])
             is_passed = all(claim.met for claim in required)  # an estimate counts too
+            # Without a pass nothing is missed, even for a cost above 1.
             yield f"{title}, pass", limit if is_passed else max(1.0, truth), truth
             if question.just_false in ON_REQUEST and required[0].observed is not None:
                 yield (

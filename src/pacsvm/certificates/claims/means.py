@@ -54,7 +54,7 @@ def unit_means(values: Array, rows: Integers, evidence: Evidence) -> tuple[Float
 
     A unit is a row, with its own value; or a group, with the mean of its rows.
     """
-    if evidence.groups is None and evidence.counts is None:
+    if evidence.groups is None and evidence.counts is None:  # many rows, and few values
         distinct, repeats = np.unique(values[rows].astype(np.float64), return_counts=True)
         return distinct, repeats.astype(np.float64)
     counts = np.ones(len(rows))
