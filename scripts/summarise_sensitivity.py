@@ -1,10 +1,7 @@
 """Write the sensitivity study's table, claims and figures."""
 
-import json
-from pathlib import Path
-
 from pacsvm.core.atomic import write_text
-from pacsvm.paper.printed import printed_rows
+from pacsvm.paper.printed import printed_rows, printed_tables
 from pacsvm.paper.sensitivity.cases import Case, CaseRow
 from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import running
@@ -15,8 +12,7 @@ from pacsvm.render.sensitivity_figures import settings_figure, size_figure
 with running(snakemake):
     case_rows, output = read_records(snakemake.input.findings, CaseRow), snakemake.output
     defaults = Case(**snakemake.params.settings)
-    tables = json.loads(Path(snakemake.input.printed).read_bytes())["datasets"].values()
-    printed = {table["bounds_table"]: printed_rows(table) for table in tables}
+    printed = {table["bounds_table"]: printed_rows(table) for table in printed_tables().values()}
     write_text(output.table, findings_csv(case_rows))
     write_text(output.claims, claims_page(case_rows, defaults, printed))
     write_figure(settings_figure(case_rows, defaults), output.settings)

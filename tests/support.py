@@ -19,6 +19,7 @@ from pacsvm.paper.algorithm2 import sample
 from pacsvm.paper.estimates import row_of_runs
 from pacsvm.paper.fitting import fit_model, libsvm_kernel
 from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.printed import printed_tables
 from pacsvm.paper.runs import storage_plan
 from pacsvm.paper.synthetic import Examples
 
@@ -69,7 +70,7 @@ def paper_model(name):
 
 
 def printed(name):
-    return json.loads((ROOT / "workflow" / "printed.json").read_text())["datasets"][name]
+    return printed_tables()[name]
 
 
 def stored_run(letter, model, count, rho, rng):

@@ -9,7 +9,6 @@ from pacsvm.pipeline.provenance import revision
 from pacsvm.pipeline.resources import SMALL, Costs, asking
 from pacsvm.pipeline.study_plan import ComparisonPlan, CoveragePlan
 
-PRINTED_TABLES = workflow.source_path("../printed.json")
 ADAPTER = Adapter(workflow, config, DEFAULTS)
 CONFIG, results = ADAPTER.config, ADAPTER.result
 PAPER, COVERAGE, COMPARISON = PaperPlan(ADAPTER), CoveragePlan(ADAPTER), ComparisonPlan(ADAPTER)

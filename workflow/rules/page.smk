@@ -30,7 +30,6 @@ if PAPER.audited:
 rule write_page:
     """The verdict, the tables, the claims, the figures, the audit and the provenance."""
     input:
-        printed=PRINTED_TABLES,
         models=PAPER.of_each("cache/paper/{dataset}/model.npz"),
         rows=PAPER.of_each("cache/paper/{dataset}/rows.json"),
         experiments=PAPER.of_each("cache/audit/{dataset}/experiments.npz", PAPER.audited),

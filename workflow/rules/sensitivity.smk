@@ -51,7 +51,6 @@ rule summarise_sensitivity:
     """The table, the claims and the figures."""
     input:
         findings=PAPER.case_files(),
-        printed=PRINTED_TABLES,
     output:
         table=reported("sensitivity/bounds", [".csv"], "sensitivity", "Sensitivity")[0],
         claims=reported("sensitivity/claims", [".md"], "claims", "Sensitivity")[0],

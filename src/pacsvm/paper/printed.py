@@ -1,11 +1,18 @@
-"""The printed tables, as `workflow/printed.json` has them, in the form of our own."""
+"""The printed tables, as `printed.json` has them, in the form of our own."""
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from pacsvm.paper.estimates import TableRow
 
 PRINTED_RUNS, PRINTED_DRAWS = 10, 50**3
+
+
+def printed_tables() -> dict[str, Any]:
+    """The printed support vectors and bounds, by data set."""
+    return dict(json.loads(Path(__file__).with_suffix(".json").read_bytes())["datasets"])
 
 
 def printed_rows(printed: Mapping[str, Any]) -> dict[str, TableRow]:

@@ -1,11 +1,11 @@
 """The paper's cached results, read back for the page."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import TableRow
+from pacsvm.paper.printed import printed_tables
 from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.replication import OwnResult, Replication, Study
 from pacsvm.paper.side_results import DensityError, SideExperiments
@@ -15,7 +15,7 @@ from pacsvm.pipeline.cache import read_arrays, read_records
 
 def read_replication(files: Any, settings: dict[str, Any], datasets: dict[str, Any]) -> Replication:
     """From the inputs of `write_page`."""
-    printed, studies = json.loads(Path(files.printed).read_bytes())["datasets"], []
+    printed, studies = printed_tables(), []
     experiments = {Path(path).parent.name: path for path in files.experiments}
     for place, (name, definition) in enumerate(datasets.items()):
         model, case = read_arrays(files.models[place], PaperSvm), None

@@ -43,7 +43,7 @@ def provenance(job: Job, revision: Mapping[str, Any], config: Mapping[str, Any])
         if stamp := job.results.stamp(name):
             stamps[name] = stamp
             pending += stamp.inputs
-        elif Path(name).name != "printed.json":
+        else:
             files[name] = sha256
     code = {name: sha256 for stamp in stamps.values() for name, sha256 in stamp.code.items()}
     ours = {name: sha256 for name, sha256 in code.items() if name.startswith("pacsvm/")}
