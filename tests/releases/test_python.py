@@ -13,7 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
-from support import FAULTS, INPUTS, SAMPLES, many_classes, noisy_problem, patients, reviews
+from support import FAULTS, INPUTS, SAMPLES, many_classes, noisy_problem, patients, reviews, rows_of
 
 import pacsvm
 from pacsvm.core.density import kde_logpdf
@@ -26,15 +26,19 @@ FIELDS = {
     *("majority_error", "assumptions", "warnings", "version", "observed_error", "groups"),
     *("per_class", "request", "classifier_hash", "claims", "passed", "title", "threshold"),
     *("walk", "prior_share", "rows_file", "format", "seal"),
+    *("findings", "status", "is_draw", "threshold_subgroup", "threshold_by"),
 }
-CLAIM = {"name", "subgroup", "rows", "observed", "bound", "limit", "met"}
+CLAIM = {
+    *("name", "subgroup", "rows", "observed", "bound", "limit", "met"),
+    *("status", "by", "pair", "intervals"),
+}
 RATES = {"label", "rows", "recall", "recall_bound", "predicted", "precision", "precision_bound"}
 REQUEST = {
     *("header", "separator", "decimal", "encoding", "sheet", "label", "positive", "group"),
     *("predicted", "drop", "categorical", "impute", "method", "kernel", "delta", "seed"),
     *("class_weight", "repeats_are_real", "model", "unseen", "trained_on", "kernel_choices"),
     *("score", "against", "by", "abstain", "text", "require", "threshold", "prevalence"),
-    *("title", "source"),
+    *("title", "source", "where", "map", "count", "skip_unlabelled", "harmless", "cost", "rules"),
 }
 TERMS = {
     "mcmc": {"errors", "temperature", "log_weight", "scale"},
@@ -44,7 +48,10 @@ TERMS = {
 }
 READING = {"header": True, "separator": ",", "decimal": ".", "encoding": "utf-8", "sheet": "any"}
 REQUIRED = inspect.Parameter.empty
-SHARED = {"delta": 0.05, "require": None, "prevalence": None, "random_state": None}
+SHARED = {
+    **{"delta": 0.05, "require": None, "prevalence": None, "random_state": None},
+    **{"costs": None, "harmless": None},
+}
 # For each call: its positional parameters in their order, and the defaults of the others.
 SIGNATURES = {
     "CertifiedSVC": (
@@ -74,6 +81,7 @@ SIGNATURES = {
     "load": (["path"], {}),
     "save": (["classifier", "path"], {}),
     "read_dataset": (["path"], {}),
+    "read_draws": (["results", "dataset", "method"], {}),
     "write_results": (["fitted_or_certificate", "folder"], {"title": None}),
     "Sampler": (["caption", "draw", "tilt"], {"tilt": None}),
 }
@@ -253,3 +261,115 @@ def test_a_users_estimator_and_its_folder(command, tmp_path):
 def test_a_list_of_texts():
     texts, labels = reviews()
     assert pacsvm.CertifiedSVC(random_state=0).fit(texts, labels).score(texts, labels) > 0.8
+
+
+def test_findings_repeat_the_sentences_with_codes():
+    certificate = pacsvm.certify_predictions(Y, np.full(200, "no"), require={"error": 0.1})
+    findings = certificate.findings
+    assert {(one.code, one.kind) for one in findings} >= {
+        *(("independence", "assumption"), ("unseen", "assumption")),
+        *(("not_met", "warning"), ("never_predicted", "warning")),
+        ("no_better_than_guessing", "warning"),
+    }
+    assert {one.text for one in findings} == {*certificate.assumptions, *certificate.warnings}
+    record = certificate.to_dict()
+    assert set(record["findings"][0]) >= {"code", "kind", "text", "column"}
+    assert record["is_draw"] is False
+
+
+@pytest.mark.parametrize(
+    ("require", "status", "is_true"),
+    [
+        (None, None, True),
+        ({"error": 0.15}, "shown", True),
+        ({"error": 0.08}, "undecided", False),
+        ({"error": 0.01}, "refuted", False),
+    ],
+)
+def test_a_certificate_is_false_only_after_a_fail(require, status, is_true):
+    rows = pd.read_csv(TRIAGE)
+    certificate = pacsvm.certify_predictions(rows.diagnosis, rows.new, require=require)
+    assert (certificate.status, bool(certificate)) == (status, is_true)
+    assert [claim.status for claim in certificate.claims if claim.name == "error"] == [status]
+
+
+def test_an_estimate_warns_and_harmless_excuses_it():
+    rows = pd.read_csv(FAULTS / "file_backwards.csv")
+    scored = {"scores": rows.proba_0, "threshold": 0.5}
+    with pytest.warns(UserWarning) as caught:  # noqa: PT030
+        doubted = pacsvm.certify_predictions(rows.label, **scored)
+    assert doubted.kind == "estimate"
+    assert doubted.warnings[0] in str(caught[0].message)
+    assert pacsvm.certify_predictions(rows.label, harmless="scores", **scored).kind == "certificate"
+
+
+def test_costs_and_several_columns_of_subgroups_with_their_rows(command, tmp_path):
+    rows = pd.read_csv(TRIAGE)
+    by = {"site": rows.site, "shift": np.resize(["day", "night"], len(rows))}
+    certificate = pacsvm.certify_predictions(
+        rows.diagnosis, rows.new, against=rows.old, by=by, costs={("ill", "well"): 10}
+    )
+    new, old = (
+        np.mean((answers != rows.diagnosis) * np.where(rows.diagnosis == "ill", 10, 1))
+        for answers in (rows.new, rows.old)
+    )
+    observed = {claim.name: claim.observed for claim in certificate.claims if claim.by is None}
+    assert (observed["cost"], observed["saving"]) == pytest.approx((new, old - new))
+    parts = {(claim.by, claim.subgroup) for claim in certificate.claims}
+    assert parts == {(None, None), *((name, value) for name in by for value in by[name])}
+
+    pacsvm.write_results(certificate, tmp_path)
+    columns = set(rows_of((tmp_path / "rows.csv").read_text())[0])
+    assert columns >= {
+        "truth",
+        "answer",
+        "rival_is_right",
+        "rival_answer",
+        "subgroup",
+        "subgroup_2",
+    }
+    assert command("verify", tmp_path, tmp_path / "rows.csv").status == 0
+
+
+def test_f1_selected_a_gap_and_a_ratio():
+    rows = pd.read_csv(TRIAGE)
+    is_ill, says_ill = rows.diagnosis == "ill", rows.new == "ill"
+    recalls, shares = (says.groupby(rows.site).mean() for says in (says_ill[is_ill], says_ill))
+    expected = {
+        "f1:ill": 2 * (is_ill & says_ill).sum() / (is_ill.sum() + says_ill.sum()),
+        "selected:ill": says_ill.mean(),
+        "gap:recall:ill": recalls.max() - recalls.min(),
+        "ratio:selected:ill": shares.min() / shares.max(),
+    }
+    certificate = pacsvm.certify_predictions(
+        rows.diagnosis, rows.new, by=rows[["site"]], require=dict.fromkeys(expected, 0.5)
+    )
+    claims = {claim.name: claim for claim in certificate.claims if claim.subgroup is None}
+    assert {name: claims[name].observed for name in expected} == pytest.approx(expected)
+    gap = claims["gap:recall:ill"]
+    assert (gap.by, gap.pair) == ("site", ("east", "north"))
+    assert {one.subgroup: one.observed for one in gap.intervals} == pytest.approx(dict(recalls))
+    assert all(one.low < one.observed < one.high for one in gap.intervals)
+
+
+def test_a_users_estimator_takes_costs_and_subgroups_by_name():
+    rows = pd.DataFrame(X).add_prefix("x").assign(site=np.resize([0, 1], len(Y)))
+    model = pacsvm.CertifiedClassifier(GaussianNB(), costs={"yes": 2}, require={"cost": 1.9})
+    certificate = model.fit(rows, Y, by=["site"]).certificate_
+    assert (certificate.seed, certificate.status) == (0, "shown")
+    assert {claim.by for claim in certificate.claims if claim.name == "cost"} == {None, "site"}
+    assert (type(model.estimator_), model.classes_.tolist()) == (GaussianNB, ["no", "yes"])
+
+
+def test_reading_logs():
+    assert (
+        len(
+            pacsvm.read_dataset(FAULTS / "file_split.csv", label="label", where={"split": "test"}).y
+        )
+        == 200
+    )
+    unlabelled = {"predicted": "pred", "skip_unlabelled": True, "map": {"yes": "ill"}}
+    labels = pacsvm.read_dataset(FAULTS / "file_unlabelled.csv", **unlabelled).y
+    assert (len(labels), set(labels)) == (260, {"ill", "no"})
+    texts = pacsvm.read_dataset(FAULTS / "file_fasttext.txt")
+    assert (list(texts.X), set(texts.y)) == (["text"], {"food", "sport"})
