@@ -1,0 +1,138 @@
+"""The source files and the libraries that a script or a plug-in may import.
+
+They are read from the import statements, also those inside functions, and nothing is run.
+"""
+
+import ast
+import re
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata, util
+from importlib.machinery import PathFinder
+from itertools import accumulate
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml", "markdown_it": "markdown-it-py"}
+_NEIGHBOURS = "*"  # stands for a module whose name is computed
+
+
+@dataclass(frozen=True)
+class Imports:
+    ours: frozenset[Path] = frozenset()
+    users: frozenset[Path] = frozenset()
+    libraries: frozenset[str] = frozenset()  # by the names of their distributions
+
+
+@cache
+def imports_of_script(script: Path) -> Imports:
+    found = _imports_of_pacsvm(_imported_names(script, "") | {"numpy", "scipy"})
+    return Imports(found.ours | {script}, libraries=found.libraries)
+
+
+@cache
+def imports_of_plugin(file: Path, module: str) -> Imports:
+    """``module`` is the name of an installed plug-in, and empty for one that is given as a file."""
+    folders = (str(file.resolve().parent),) if not module else ()
+    installed = dict(metadata.packages_distributions())
+    installed.pop(module.partition(".")[0], None)  # its own package counts by its content
+
+    def users_source(name: str) -> Path | None:
+        top, source = name.partition(".")[0], _source(name, (*folders, *sys.path))
+        if source is None or top == "pacsvm" or top in sys.stdlib_module_names:
+            return None
+        is_library = top in installed and {"site-packages", "dist-packages"} & set(source.parts)
+        return None if is_library else source
+
+    names = _reachable({module} if module else _imported_names(file, ""), users_source)
+    if _NEIGHBOURS in names:
+        names = _reachable(names | {one.stem for one in file.parent.glob("*.py")}, users_source)
+    users = {file.resolve(), *filter(None, map(users_source, names))}
+    ours = {name for name in names if name.partition(".")[0] == "pacsvm"}
+    if ours:  # the public names load on first use
+        ours |= _imported_names(_PACKAGE / "__init__.pyi", "pacsvm")
+    found = _imports_of_pacsvm(ours)
+    libraries = {one for name in names - ours for one in installed.get(name, ())}
+    libraries = {re.sub("[_.]", "-", name.lower()) for name in libraries}
+    return Imports(found.ours, frozenset(users), found.libraries | libraries)
+
+
+def _imports_of_pacsvm(start: Iterable[str]) -> Imports:
+    """A module brings the templates and the tables that are named after it."""
+
+    def our_source(name: str) -> Path | None:
+        return _source(name, (str(_PACKAGE.parent),)) if name.startswith("pacsvm") else None
+
+    names = _reachable(start, our_source)
+    files = {file for source in filter(None, map(our_source, names)) for file in _namesakes(source)}
+    tops = {name.partition(".")[0] for name in names} - {"pacsvm", _NEIGHBOURS}
+    libraries = {_DISTRIBUTIONS.get(top, top) for top in tops - sys.stdlib_module_names}
+    return Imports(frozenset(files), libraries=frozenset(n.replace("_", "-") for n in libraries))
+
+
+@cache
+def _namesakes(source: Path) -> list[Path]:
+    files = source.parent.glob(f"{source.stem}.*")
+    return [file for file in files if file.suffix in (".py", ".pyi", ".j2", ".json")]
+
+
+def _reachable(start: Iterable[str], source_of: Callable[[str], Path | None]) -> set[str]:
+    """These names, the names that their sources import, and so on."""
+    names = _with_parents(start)
+    pending = list(names)
+    while pending:
+        name = pending.pop()
+        if (source := source_of(name)) and source.suffix == ".py":
+            new = _imported_names(source, name) - names
+            names |= new
+            pending += new
+    return names
+
+
+@cache
+def _source(name: str, folders: tuple[str, ...]) -> Path | None:
+    """The file that Python would import under this name."""
+    top, *parts = name.split(".")
+    spec = PathFinder.find_spec(top, folders)
+    if spec is None and top.isidentifier() and top != "__main__":
+        spec = util.find_spec(top)  # some editable installs have a finder of their own
+    for part in parts:
+        spec = spec and PathFinder.find_spec(part, list(spec.submodule_search_locations or ()))
+    return Path(spec.origin) if spec and spec.has_location and spec.origin else None
+
+
+@cache
+def _imported_names(source: Path, module: str) -> set[str]:
+    """In `from a import b`, a.b may be a module. So may a string such as "pacsvm.a"."""
+    package = module.split(".") if source.stem == "__init__" else module.split(".")[:-1]
+    names = set[str]()
+    try:
+        tree = ast.parse(source.read_bytes())
+    except (SyntaxError, ValueError):  # the job that imports it will say so
+        return set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            parts = package[: len(package) + 1 - node.level] if node.level else []
+            parts = [*parts, node.module] if node.module else parts
+            names.update(".".join([*parts, alias.name]) for alias in node.names)
+        elif isinstance(node, ast.Constant) and re.fullmatch(r"pacsvm(\.\w+)+", str(node.value)):
+            names.add(str(node.value))
+        elif isinstance(node, ast.Call) and node.args and _is_import(node.func):
+            first = node.args[0]
+            is_named = isinstance(first, ast.Constant) and not str(first.value).startswith(".")
+            names.add(str(ast.literal_eval(first)) if is_named else _NEIGHBOURS)
+    return _with_parents(names)
+
+
+def _is_import(function: ast.expr) -> bool:
+    name = getattr(function, "attr", None) or getattr(function, "id", None)
+    return name in ("__import__", "import_module")
+
+
+def _with_parents(names: Iterable[str]) -> set[str]:
+    """Importing a.b also imports a."""
+    return {one for name in names for one in accumulate(name.split("."), "{}.{}".format)}
