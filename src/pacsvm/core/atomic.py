@@ -64,7 +64,7 @@ def write_set(folder: Path, contents: Mapping[str, bytes | None]) -> None:
     """
     check_writable(folder, contents)
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder), ExitStack() as stack:
+    with locked(folder), ExitStack() as stack:
         targets = {_followed(folder / name): content for name, content in contents.items()}
         old = {path: (path.read_bytes(), _mode(path)) for path in targets if path.is_file()}
         drafts = []
@@ -89,7 +89,7 @@ def write_set(folder: Path, contents: Mapping[str, bytes | None]) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Wait for any other writer. The lock is on the folder itself, so a kill leaves no file."""
     if os.name != "posix":
         yield

@@ -1,0 +1,122 @@
+"""Copy a finished result from the cache to where people look, such as results/paper/.
+
+The folder's record says what was put there, and how it was made. So a folder never mixes two
+results, and a file that the record does not vouch for is the user's.
+"""
+
+import itertools
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pacsvm.core.atomic import drafts_of, locked, replacing, write_text
+from pacsvm.core.hashes import content_hash, short_digest
+
+RECORD = ".published.json"
+STAMPS = ".stamps"  # where pacsvm 0.4 noted the hash of each file that it wrote
+
+Record = dict[str, Any]  # `sources` in the cache, `jobs` and, once published, the hashes of `files`
+
+
+def read_record(folder: Path) -> Record:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        record = json.loads((folder / RECORD).read_bytes())
+        return {key: record[key] for key in ("sources", "jobs", "files")}
+    return {"sources": {}, "jobs": [], "files": {}}
+
+
+def _completed(results: Path, planned: Record) -> Record:
+    """With the hashes of the cached files, and in the form in which it is read back."""
+    files = {name: content_hash(results / path) for name, path in planned["sources"].items()}
+    return dict(json.loads(json.dumps(planned | {"files": files})))
+
+
+def is_published(results: Path, folder: str, planned: Record) -> bool:
+    record = _completed(results, planned)
+    found = {name: content_hash(results / folder / name) or "" for name in record["files"]}
+    return read_record(results / folder) == record and found == record["files"]
+
+
+def publish(results: Path, folder: str, planned: Record, parts: Collection[str]) -> list[str]:
+    """Return a sentence for each file that had to make way.
+
+    ``parts`` are the folders within it that were published by themselves. We withdraw any other.
+    The old files go, then the record comes, and then the new files. So wherever a run is killed,
+    the record covers what is there.
+    """
+    record, place, notes = _completed(results, planned), results / folder, []
+    parent = folder.rpartition("/")[0]
+    with locked(results):
+        if parent and read_record(place) != record:  # the summary no longer describes this folder
+            notes += _take_away(results, parent, {})
+        for other in sorted(place.glob("*/")) if parts else ():
+            if f"{folder}/{other.name}" not in parts:
+                notes += _take_away(results, f"{folder}/{other.name}", {})
+        notes += _take_away(results, folder, record["files"])
+        write_text(place / RECORD, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
+        for name, source in record["sources"].items():
+            if not (place / name).exists():
+                copy(results / source, place / name)
+    return notes
+
+
+def copy(source: Path, target: Path) -> None:
+    with source.open("rb") as cached, replacing(target) as file:
+        shutil.copyfileobj(cached, file)
+
+
+def _take_away(results: Path, folder: str, new: Mapping[str, str]) -> list[str]:
+    """Clear the folder of our files, and of the user's that stand in the place of a ``new`` one.
+
+    A file that already equals the new one stays, and so does any other file of the user's.
+    """
+    place, old = results / folder, read_record(results / folder)
+    stamps = dict(stamped_files(results, folder, nested=folder != "certificates"))
+    ours, notes, uncached = stamps | old["files"], [], []
+    for draft in (draft for name in (RECORD, *ours) for draft in drafts_of(place / name)):
+        draft.unlink()
+    for name in {**ours, **new}:
+        path = place / name
+        found = content_hash(path) if path.is_file() and not path.is_symlink() else "no plain file"
+        if not os.path.lexists(path) or found == new.get(name):
+            continue
+        if found != ours.get(name):
+            names = (path.with_name(f"{path.name}.yours-{n}") for n in itertools.count(1))
+            kept = path.rename(next(one for one in names if not os.path.lexists(one)))
+            notes.append(f"{path} was not as pacsvm wrote it. It is kept as {kept.name}.")
+        elif name in old["sources"] and content_hash(results / old["sources"][name]) == found:
+            remove(path, results)
+        else:
+            uncached.append(name)
+    if uncached:
+        kept = results / "cache" / "replaced" / short_digest(ours) / folder
+        for name in uncached:
+            copy(place / name, kept / name)
+            remove(place / name, results)
+        notes.append(f"The cache lacked the earlier {place}. It is kept in {kept}, until `clean`.")
+    for name in stamps:
+        remove(results / STAMPS / folder / f"{name}.stamp", results)
+    if old["files"] and not new:
+        remove(place / RECORD, results)
+    return notes
+
+
+def stamped_files(results: Path, folder: str, *, nested: bool) -> Iterator[tuple[str, Any]]:
+    """The names and hashes of the files that pacsvm 0.4 wrote in that folder."""
+    top = results / STAMPS / folder
+    for stamp in sorted(top.glob("**/*.stamp" if nested else "*.stamp")):
+        with suppress(ValueError, LookupError, TypeError):
+            name = stamp.relative_to(top).as_posix().removesuffix(".stamp")
+            yield name, json.loads(stamp.read_bytes())["sha256"]
+
+
+def remove(file: Path, top: Path) -> None:
+    """Also the folders below ``top`` that this leaves empty."""
+    file.unlink(missing_ok=True)
+    with suppress(OSError):  # which ends this at the first folder that is not empty
+        for parent in file.relative_to(top).parents[:-1]:
+            (top / parent).rmdir()
