@@ -1,6 +1,7 @@
 """The folder that `--out`, the `certificates` target and ``write_results`` write."""
 
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -28,10 +29,16 @@ from pacsvm.core.options import flag
 RESULT_FILES = (CLASSIFIER_FILE, REPORT_FILE, RECORD_FILE)
 
 
-def write_folder(result: Result, data: str, title: str, folder: Path) -> list[str]:
-    """Return the names of the files. Predictions come without a classifier."""
+def write_folder(
+    result: Result, data: str, title: str, folder: Path, published_at: Path | None = None
+) -> list[str]:
+    """Return the names of the files. Predictions come without a classifier.
+
+    The report names the folder as ``published_at``, if the files will be copied there.
+    """
     repeat = shlex.join(["pacsvm", "certify", _as_word(data), *_flags(result.split.request)])
-    return _write(result.certificate, result.report_data, folder, data, title, repeat)
+    commands = {"certify": repeat, "verify": _verify_command(published_at or folder, data)}
+    return _write(result.certificate, result.report_data, folder, data, title, commands)
 
 
 def write_results(
@@ -75,7 +82,8 @@ def write_results(
         certificate = sealed(replace(certificate, title=str(title), request=request))
     check_replaceable(folder, certificate.classifier_hash)
     data = "DATA" if certificate.rows_file is None else str(folder / ROWS_FILE)
-    _write(certificate, report_data, folder, data, certificate.covers, None)
+    commands = {"certify": None, "verify": _verify_command(folder, data)}
+    _write(certificate, report_data, folder, data, certificate.covers, commands)
 
 
 def check_replaceable(folder: Path, classifier_hash: str | None = None) -> None:
@@ -106,7 +114,7 @@ def _write(
     folder: Path,
     data: str,
     title: str,
-    repeat: str | None,
+    commands: Mapping[str, str | None],
 ) -> list[str]:
     from pacsvm.render.certificate.report import report_page  # Matplotlib is slow to import
 
@@ -117,8 +125,6 @@ def _write(
         files[ROWS_FILE] = rows_text(report_data, certificate).encode()
     elif Path(data).resolve() == (folder / ROWS_FILE).resolve():
         files = {}  # they are this result's data
-    check = shlex.join(["pacsvm", "verify", _as_word(str(folder)), _as_word(data)])
-    commands = {"certify": repeat, "verify": check}
     page = report_page(certificate, report_data, certificate.title or title, commands)
     contents = (
         archive_bytes(report_data.classifier, certificate) if report_data.classifier else None,
@@ -137,6 +143,10 @@ def _lists_its_rows(folder: Path) -> bool:
         return has_one and is_rows_file(folder / ROWS_FILE)
     except (OSError, ValueError):
         return False
+
+
+def _verify_command(folder: Path, data: str) -> str:
+    return shlex.join(["pacsvm", "verify", _as_word(str(folder)), _as_word(data)])
 
 
 def _as_word(path: str) -> str:
