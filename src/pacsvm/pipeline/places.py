@@ -1,0 +1,33 @@
+"""Where the paths of the configuration lie on disk.
+
+Snakemake puts a module's prefix, and then a storage's, before the paths in a rule. The files that
+pacsvm opens itself need the same.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pacsvm.core.hashes import content_hash
+
+
+@dataclass(frozen=True)
+class Places:
+    module_prefix: str = ""
+    storage_prefix: str = ""
+
+    def local(self, path: str) -> Path:
+        return Path(path) if path.startswith("..") else Path(self.module_prefix, path)
+
+    def stored(self, path: str) -> Path:
+        if self.storage_prefix:
+            return Path(f"{self.storage_prefix}/{self.local(path)}")
+        return self.local(path)
+
+    def users_file(self, path: str) -> Path:
+        """The user's file may be in the storage or in the working folder."""
+        local, stored = self.local(path), self.stored(path)
+        if local == stored or not local.exists():
+            return stored
+        if stored.exists() and content_hash(stored) != content_hash(local):
+            raise ValueError(f"{stored} and {local} differ; remove the one that you do not mean")
+        return local
