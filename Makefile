@@ -7,9 +7,10 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: paper check reference test test-slow test-cluster test-installed test-conda lint
 
+# --force repeats only the empty target rule, so that the tables are printed also when they are cached.
 paper: .venv/.installed
 	@echo "Regenerating the paper, which takes about half a minute from cold."
-	@$(call snakemake,paper)
+	@$(call snakemake,paper --force)
 
 check: .venv/.installed
 	@$(call snakemake,check)

@@ -10,11 +10,11 @@ from pacsvm.data.labelled import read_labelled
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.certificate.folder import write_folder
 
-with running(snakemake), reporting(verbose=True) as progress:
+with running(snakemake) as params, reporting(verbose=True) as progress:
     folder = Path(snakemake.output.certificate).parent
-    data, *model = map(str, snakemake.input)  # as a module, these have its prefix
-    request = Request.checked(snakemake.params.request | {"model": model[0] if model else None})
+    data, *model = params.users_files
+    request = Request.checked(params.request | {"model": model[0] if model else None})
     dataset = read_labelled(data, request)
     print(dataset, *request.idle_options(), *dataset.idle_options, sep="\n", file=sys.stderr)
     result = issue(source_of(request), dataset, request, progress)
-    write_folder(result, data, snakemake.params.title, folder)
+    write_folder(result, data, params.title, folder, Path(params.published_at))

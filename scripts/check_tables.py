@@ -6,13 +6,13 @@ from pacsvm.paper.printed_case import changed_settings
 from pacsvm.paper.reference import MEANS, difference
 from pacsvm.pipeline.jobs import logged
 
-with logged(snakemake.log[0]):
-    ours, differing = {Path(path).name: Path(path) for path in snakemake.input.tables}, []
+with logged(snakemake):
+    ours, differing = dict(zip(snakemake.params.names, snakemake.input.tables, strict=True)), []
     for reference in map(Path, snakemake.input.references):
         found: str | None = "this run leaves it out"
         if reference.name in ours:
             found = difference(
-                ours[reference.name].read_text("utf-8"), reference.read_text("utf-8")
+                Path(ours[reference.name]).read_text("utf-8"), reference.read_text("utf-8")
             )
         verdict = f"DIFFERS: {found}" if found else f"agrees with the reference within {MEANS:g}"
         print(f"{reference.name}: {verdict}", flush=True)

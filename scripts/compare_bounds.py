@@ -7,13 +7,13 @@ from pacsvm.pipeline.study_jobs import bound_file, compared_data, splits_of, wri
 from pacsvm.studies.bound_runs import measure_bounds
 from pacsvm.studies.comparison_results import Measurement
 
-with running(snakemake) as job:
-    name, params = snakemake.wildcards.name, snakemake.params
-    data, bounds = compared_data(name, snakemake.input, params), bound_file(params.bounds)
+with running(snakemake) as params:
+    name = snakemake.wildcards.name
+    data, bounds = compared_data(name, params), bound_file(params.bounds)
     names, batch = params.bounds["names"], snakemake.wildcards.batch
     outcomes: list[Measurement | Fault] = []
     splits = splits_of(name, batch, len(data.y), params.seed)
     for number, split in zip(run_numbers(batch), splits, strict=True):
         print(f"{name}, split {number}: {', '.join(names)}...", flush=True)
         outcomes += measure_bounds(name, data, split, bounds, names, params.delta)
-    write_outcomes(job, outcomes, snakemake.output)
+    write_outcomes(outcomes, snakemake.output)

@@ -1,15 +1,15 @@
 """Compute each method's row of the table for one data set."""
 
+from pacsvm.core.record_files import read_arrays, read_records, write_records
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import empty_row, row_of_runs, with_mixing
 from pacsvm.paper.runs import Run
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.paper.traditional import traditional_row
-from pacsvm.pipeline.cache import read_arrays, read_records, write_records
 from pacsvm.pipeline.jobs import running
 
-with running(snakemake):
-    files, params = snakemake.input, snakemake.params
+with running(snakemake) as params:
+    files = snakemake.input
     model = read_arrays(files.model, PaperSvm)
     mixings = {mixing.method: mixing for mixing in read_records([files.mixing], Mixing)}
     rows = [traditional_row(model, params.mu, params.delta)]

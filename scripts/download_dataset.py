@@ -3,5 +3,5 @@
 from pacsvm.pipeline.jobs import logged
 from pacsvm.studies.sources import fetch, write_csv
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     write_csv(snakemake.output.file, fetch(snakemake.wildcards.name, snakemake.params.seed))

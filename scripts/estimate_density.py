@@ -1,12 +1,12 @@
 """Take the KL of a batch of runs again, from a kernel density estimate at every draw."""
 
+from pacsvm.core.record_files import read_array, read_records, write_records
 from pacsvm.paper.algorithm2 import with_estimated_density
 from pacsvm.paper.runs import Run
-from pacsvm.pipeline.cache import read_array, read_records, write_records
 from pacsvm.pipeline.jobs import running
 
-with running(snakemake):
-    files, bandwidth = snakemake.input, snakemake.params.bandwidth
+with running(snakemake) as params:
+    files, bandwidth = snakemake.input, params.bandwidth
     runs = [
         with_estimated_density(run, draws, bandwidth)
         for run, draws in zip(read_records([files.runs], Run), read_array(files.draws), strict=True)

@@ -2,15 +2,14 @@
 
 import numpy as np
 
+from pacsvm.core.record_files import write_arrays
 from pacsvm.core.seeds import stream
 from pacsvm.paper.synthetic import GENERATORS, Examples
-from pacsvm.pipeline.cache import write_arrays
 from pacsvm.pipeline.jobs import running
 
-with running(snakemake):
-    source = snakemake.params.source
-    if generator := source["generator"]:
-        examples = GENERATORS[generator](source["size"], stream(source["seed"], generator))
+with running(snakemake) as params:
+    if params.generator:
+        examples = GENERATORS[params.generator](params.size, stream(params.seed, params.generator))
     else:
-        examples = Examples(np.array(source["rows"], float), np.array(source["labels"], float))
-    write_arrays(snakemake.output.examples, examples.scaled() if source["scale"] else examples)
+        examples = Examples(np.array(params.rows, float), np.array(params.labels, float))
+    write_arrays(snakemake.output.examples, examples.scaled() if params.scale else examples)

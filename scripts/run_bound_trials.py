@@ -5,8 +5,8 @@ from pacsvm.pipeline.jobs import running
 from pacsvm.pipeline.study_jobs import bound_file, write_outcomes
 from pacsvm.studies.bound_runs import bound_trials
 
-with running(snakemake) as job:
-    params, numbers = snakemake.params, indices(snakemake.wildcards.batch)
+with running(snakemake) as params:
+    numbers = indices(snakemake.wildcards.batch)
     bounds, names = bound_file(params.bounds), params.bounds["names"]
     outcomes = bound_trials(bounds, names, numbers, params.deltas, params.seed)
-    write_outcomes(job, list(outcomes), snakemake.output)
+    write_outcomes(list(outcomes), snakemake.output)

@@ -1,25 +1,24 @@
 """Make a batch of runs of a plug-in's sampler, or none if the SVM has too many support vectors."""
 
 from pacsvm.core.faults import fault_of
+from pacsvm.core.record_files import read_arrays, stacking, write_records
 from pacsvm.paper.algorithm2 import run_stream
 from pacsvm.paper.plugged.runs import measure
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.pipeline.batches import run_numbers
-from pacsvm.pipeline.cache import read_arrays, stacking, write_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.pipeline.plugins import load_plugin
 
-with running(snakemake) as job:
-    params, wildcards, output = snakemake.params, snakemake.wildcards, snakemake.output
-    model, name = read_arrays(snakemake.input.model, PaperSvm), params.sampler["name"]
-    plugin, measured, faults = load_plugin(params.sampler["plugin"]), [], []
+with running(snakemake) as params:
+    wildcards, output = snakemake.wildcards, snakemake.output
+    model, name = read_arrays(snakemake.input.model, PaperSvm), params.name
+    plugin, measured, faults = load_plugin(params.plugin), [], []
     try:
         for number in run_numbers(wildcards.batch) if len(model.weights) <= params.limit else []:
             rng = run_stream(params.seed, wildcards.dataset, name, number)
             measured.append(measure(plugin.samplers[name], model, params.draws, rng))
     except (Exception, SystemExit) as error:
         faults.append(fault_of(error, plugin.file, name, wildcards.dataset))
-        job.is_final = False
     with stacking(output.draws, len(measured)) as store:
         for _, draws in measured:
             store(draws)

@@ -1,13 +1,13 @@
 """Run a batch of the coverage study's trials on requirements."""
 
+from pacsvm.core.record_files import write_records
 from pacsvm.pipeline.batches import indices
-from pacsvm.pipeline.cache import write_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.studies.passes import run_pass_trials
 from pacsvm.studies.scored import SCORED
 
-with running(snakemake):
-    params, numbers = snakemake.params, indices(snakemake.wildcards.batch)
+with running(snakemake) as params:
+    numbers = indices(snakemake.wildcards.batch)
     trials = [
         trial
         for name in SCORED

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from pacsvm.core.record_files import read_arrays, write_arrays, write_records
 from pacsvm.core.seeds import stream
 from pacsvm.paper.density_error import density_errors
 from pacsvm.paper.fitting import libsvm_kernel
 from pacsvm.paper.side_experiments import run_side_experiments
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.pipeline.cache import read_arrays, write_arrays, write_records
 from pacsvm.pipeline.jobs import running
 
-with running(snakemake):
-    params, output = snakemake.params, snakemake.output
+with running(snakemake) as params:
+    output = snakemake.output
     for source, target in zip(snakemake.input.models, output.experiments, strict=True):
         model = read_arrays(source, PaperSvm)
         rng = stream(params.seed, "evidence", Path(source).parent.name)

@@ -1,15 +1,15 @@
 """Make a batch of one method's runs, or none if the SVM has too many support vectors."""
 
+from pacsvm.core.record_files import read_arrays, stacking, write_records
 from pacsvm.paper import algorithm2
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.runs import storage_plan
 from pacsvm.paper.svm import PaperSvm
 from pacsvm.pipeline.batches import run_numbers
-from pacsvm.pipeline.cache import read_arrays, stacking, write_records
 from pacsvm.pipeline.jobs import running
 
-with running(snakemake):
-    params, wildcards = snakemake.params, snakemake.wildcards
+with running(snakemake) as params:
+    wildcards = snakemake.wildcards
     model, method = read_arrays(snakemake.input.model, PaperSvm), SAMPLED_METHODS[wildcards.method]
     dimension, runs = len(model.weights), []
     numbers = run_numbers(wildcards.batch) if dimension <= params.limit else []

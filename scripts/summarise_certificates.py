@@ -8,9 +8,9 @@ from pacsvm.pipeline.jobs import running
 from pacsvm.render.certificate.summary import summary_table
 from pacsvm.render.tables import write_table
 
-with running(snakemake):
+with running(snakemake) as params:
     certificates = {
         title: Certificate(**json.loads(Path(path).read_bytes()))
-        for title, path in zip(snakemake.params.titles, snakemake.input.certificates, strict=True)
+        for title, path in zip(params.titles, snakemake.input.certificates, strict=True)
     }
     write_table(summary_table(certificates), snakemake.output)

@@ -1,7 +1,7 @@
 """Write the comparison's tables and figures."""
 
 from pacsvm.core.faults import Fault
-from pacsvm.pipeline.cache import read_records
+from pacsvm.core.record_files import read_records, write_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.comparison import comparison_figure, comparison_table
 from pacsvm.render.figures import write_figure
@@ -11,8 +11,8 @@ from pacsvm.render.study_notes import with_skipped
 from pacsvm.render.tables import write_table
 from pacsvm.studies.comparison_results import Measurement, Peers, summarise_tightness
 
-with running(snakemake):
-    given, params, output = snakemake.input, snakemake.params, snakemake.output
+with running(snakemake) as params:
+    given, output = snakemake.input, snakemake.output
     peers, faults = read_records(given.peers, Peers), read_records(given.faults, Fault)
     measurements = read_records([*given.ours, *given.others], Measurement)
     results = summarise_tightness(measurements, peers, params.methods)
@@ -25,3 +25,4 @@ with running(snakemake):
     table = holdout_table(results, params.delta, faults)
     write_table(with_skipped(table, peers), output.holdout_table)
     write_figure(holdout_figure(results, params.delta), output.holdout_figure)
+    write_records(output.faults, faults)

@@ -1,7 +1,7 @@
 """Write the coverage study's table and figure of the bounds."""
 
 from pacsvm.core.faults import Fault
-from pacsvm.pipeline.cache import read_records
+from pacsvm.core.record_files import read_records, write_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.coverage import bounds_table, coverage_figure
 from pacsvm.render.figures import write_figure
@@ -17,3 +17,4 @@ with running(snakemake):
     results = summarise_coverage(t for t in trials if (t.method, t.distribution) not in broken)
     write_table(bounds_table(results, faults), output.table)
     write_figure(coverage_figure(results), output.figure)
+    write_records(output.faults, faults)

@@ -1,13 +1,13 @@
 """Write the table and the figure of method E's error by draws and dimension."""
 
+from pacsvm.core.record_files import read_records
 from pacsvm.paper.sensitivity.dimension import KlError
-from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.dimension import dimension_figure, dimension_table
 from pacsvm.render.figures import write_figure
 from pacsvm.render.tables import write_table
 
-with running(snakemake):
-    errors, tolerance = read_records(snakemake.input.errors, KlError), snakemake.params.tolerance
+with running(snakemake) as params:
+    errors, tolerance = read_records(snakemake.input.errors, KlError), params.tolerance
     write_table(dimension_table(errors, tolerance), snakemake.output.table)
     write_figure(dimension_figure(errors, tolerance), snakemake.output.figure)

@@ -1,6 +1,6 @@
 """Write the coverage study's table and figure of the requirements."""
 
-from pacsvm.pipeline.cache import read_records
+from pacsvm.core.record_files import read_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.coverage import coverage_figure, passes_table
 from pacsvm.render.figures import write_figure

@@ -1,17 +1,17 @@
 """Write the sensitivity study's table, claims and figures."""
 
 from pacsvm.core.atomic import write_text
+from pacsvm.core.record_files import read_records
 from pacsvm.paper.printed import printed_rows, printed_tables
 from pacsvm.paper.sensitivity.cases import Case, CaseRow
-from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.figures import write_figure
 from pacsvm.render.sensitivity import claims_page, findings_csv
 from pacsvm.render.sensitivity_figures import settings_figure, size_figure
 
-with running(snakemake):
-    case_rows, output = read_records(snakemake.input.findings, CaseRow), snakemake.output
-    defaults = Case(**snakemake.params.settings)
+with running(snakemake) as params:
+    case_rows, output = read_records(snakemake.input, CaseRow), snakemake.output
+    defaults = Case(**params.settings)
     printed = {table["bounds_table"]: printed_rows(table) for table in printed_tables().values()}
     write_text(output.table, findings_csv(case_rows))
     write_text(output.claims, claims_page(case_rows, defaults, printed))

@@ -3,18 +3,19 @@
 from pathlib import Path
 
 from pacsvm.core.atomic import write_text
+from pacsvm.core.faults import Fault
+from pacsvm.core.record_files import read_records, write_records
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.methods import PAPERS_METHODS
-from pacsvm.pipeline.cache import read_records
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.paper_tables import mixing_table, more_methods_csv, runs_csv
 from pacsvm.render.tables import write_table
 
-with running(snakemake):
+with running(snakemake) as params:
     files, output = snakemake.input, snakemake.output
     mixings = read_records([*files.mixings, *files.own_mixings], Mixing)
-    write_table(mixing_table(mixings, **snakemake.params.settings), output.diagnostics)
+    write_table(mixing_table(mixings, **params.settings), output.diagnostics)
     rows_of = {Path(path).parent.name: read_records([path], TableRow) for path in files.rows}
     for path in files.own_rows:
         rows_of[Path(path).parents[1].name] += read_records([path], TableRow)
@@ -22,3 +23,4 @@ with running(snakemake):
     others = [(dataset, row) for dataset, row in rows if row.method not in PAPERS_METHODS]
     write_text(output.more_methods, more_methods_csv(others))
     write_text(output.runs, runs_csv(rows))
+    write_records(output.faults, read_records(files.faults, Fault))

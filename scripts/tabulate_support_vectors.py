@@ -1,12 +1,12 @@
 """Write a table like Table I."""
 
+from pacsvm.core.record_files import read_arrays
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.pipeline.cache import read_arrays
 from pacsvm.pipeline.jobs import running
 from pacsvm.render.paper_tables import support_table
 from pacsvm.render.tables import write_table
 
-with running(snakemake):
+with running(snakemake) as params:
     model = read_arrays(snakemake.input.model, PaperSvm)
-    table = support_table(model, snakemake.params.title)
-    write_table(table, snakemake.output, snakemake.wildcards.stem)
+    table = support_table(model, params.title)
+    write_table(table, snakemake.output, params.label)

@@ -1,16 +1,17 @@
 """Run methods A–F with one setting moved from its default."""
 
+from pathlib import Path
+
+from pacsvm.core.record_files import read_arrays, write_records
 from pacsvm.paper.sensitivity.cases import Case
 from pacsvm.paper.sensitivity.measuring import StudiedData, measure_case
 from pacsvm.paper.synthetic import Examples
-from pacsvm.pipeline.cache import read_arrays, write_records
 from pacsvm.pipeline.jobs import running
 
-with running(snakemake):
-    params, case_rows = snakemake.params, []
-    setting = snakemake.wildcards.setting
-    value = "" if setting == "default" else snakemake.wildcards.value
-    for (name, mu), path in zip(params.mus.items(), snakemake.input.examples, strict=True):
-        data = StudiedData(name, read_arrays(path, Examples), mu=mu)
+with running(snakemake) as params:
+    setting, _, value = snakemake.wildcards.case.partition("=")
+    paths, case_rows = {Path(path).parent.name: path for path in snakemake.input}, []
+    for name, mu in params.mus.items():
+        data = StudiedData(name, read_arrays(paths[name], Examples), mu=mu)
         case_rows += measure_case(data, Case(**params.settings), setting, value)
     write_records(snakemake.output.findings, case_rows)

@@ -4,9 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from pacsvm.core.atomic import write_text
+from pacsvm.core.faults import Fault
+from pacsvm.core.record_files import read_records, write_records
+from pacsvm.paper.cached_results import read_own_results, read_replication
+from pacsvm.paper.provenance import provenance, write_provenance
 from pacsvm.pipeline.jobs import running
-from pacsvm.pipeline.paper_results import read_own_results, read_replication
-from pacsvm.pipeline.provenance import provenance, write_provenance
 from pacsvm.render.audit_figures import audit_figures
 from pacsvm.render.audit_page import audit_page
 from pacsvm.render.figures import write_figure
@@ -15,11 +17,11 @@ from pacsvm.render.replication.side_by_side import side_by_side_table
 from pacsvm.render.replication.summary import summary_text
 from pacsvm.render.tables import write_table
 
-with running(snakemake) as job:
-    files, params, output = snakemake.input, snakemake.params, snakemake.output
+with running(snakemake) as params:
+    files, output = snakemake.input, snakemake.output
     found = read_replication(files, params.settings, params.configuration["datasets"])
     found = replace(found, own_results=read_own_results(files, params.captions))
-    made_by = provenance(job, params.revision, params.configuration)
+    made_by = provenance(snakemake.wildcards.revision, params.causes, params.configuration)
     chains = {
         study.name: Path(path).read_bytes()
         for study, path in zip(found.studies, files.chains, strict=True)
@@ -33,5 +35,7 @@ with running(snakemake) as job:
     write_text(output.page, replication_page(found, chains, pictures, made_by))
     write_text(output.summary, summary_text(found))
     write_table(side_by_side_table(found.cases, found.settings), output.side_by_side)
-    written = [*files.others, *(path for path in output if path != output.provenance)]
+    written = {Path(p).name: p for p in output if p not in (output.provenance, output.faults)}
+    written |= dict(zip(params.others, files.others, strict=True))
     write_provenance(output.provenance, made_by, written)
+    write_records(output.faults, read_records(files.faults, Fault))

@@ -81,9 +81,6 @@ def _main(arguments, folder, environment, scratch):
                 raise subprocess.CalledProcessError(1, fname)
 
     script.PythonScript.execute_script = execute_script
-    from pacsvm.pipeline.stamps import loaded_software
-
-    loaded_software(since=0)  # so that each job finds the libraries' versions looked up
     server = _Server(f"{scratch}/jobs", _Job)
     # It forks now, while there is one thread, and ends with this process.
     multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()

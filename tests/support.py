@@ -116,13 +116,13 @@ def snakemake(folder, config, *arguments, cores=2, check=True, **environment):
 
 
 def real_snakemake(folder, config, *arguments, check=True, **environment):
-    """In fresh processes, whose stamps list only the modules that each job loads."""
+    """In fresh processes, which honour PYTHONPATH."""
     command = snakemake_command(folder, config, *arguments, "--cores", "2")
     return run(command, folder, check, **environment)
 
 
 def copy_workflow(folder):
-    for name in ("scripts", "workflow", "envs"):
+    for name in ("scripts", "workflow", "envs", "profiles"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("Snakefile", "config.yaml"):
         shutil.copy(ROOT / name, folder)

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from support import FAULTS, INPUTS, QUICK
 
 from pacsvm import read_dataset
-from pacsvm.pipeline.stamps import content_hash
+from pacsvm.core.hashes import content_hash
 
 CLEAN = pd.read_csv(INPUTS / "clean.csv")
 TEXT = (INPUTS / "clean.csv").read_bytes()

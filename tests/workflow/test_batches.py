@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import snakemake
 
-from pacsvm.pipeline.batches import plan_batches, run_numbers
+from pacsvm.pipeline.batches import Batching, run_numbers
 
 
 @given(
@@ -13,16 +13,16 @@ from pacsvm.pipeline.batches import plan_batches, run_numbers
 def test_no_run_is_ever_sampled_twice_whatever_counts_follow_one_another(counts, size, may_exceed):
     made, counts = [], counts if may_exceed else sorted(counts)
     for count in counts:
-        plan = plan_batches(made, count, size, may_exceed=may_exceed)
+        plan = Batching(count, size, may_exceed).plan_after(made)
         numbers = [number for batch in plan for number in run_numbers(batch)]
         assert numbers[: count if may_exceed else None] == list(range(1, count + 1))
         for batch in plan:
             assert len(run_numbers(batch)) <= size
             made += [] if batch in made else [batch]
             # As a job on a cluster plans.
-            assert plan_batches(made, count, size, may_exceed=may_exceed) == plan
+            assert Batching(count, size, may_exceed).plan_after(made) == plan
     assert [n for batch in made for n in run_numbers(batch)] == list(range(1, max(counts) + 1))
-    assert plan_batches(made, 1, size, may_exceed=False) == ["1-1"]
+    assert Batching(1, size).plan_after(made) == ["1-1"]
 
 
 def test_at_the_most_draws_no_job_asks_for_over_half_a_day(tmp_path):

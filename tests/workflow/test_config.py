@@ -1,5 +1,4 @@
 import re
-from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -12,6 +11,7 @@ from pacsvm.paper.printed_case import PAPERS_SETTINGS
 from pacsvm.pipeline.config import parse_config
 from pacsvm.pipeline.config_files import load_config
 from pacsvm.pipeline.paper_plan import PaperPlan
+from pacsvm.pipeline.places import Places
 from pacsvm.pipeline.plugins import load_plugins
 
 
@@ -147,5 +147,5 @@ def test_a_repeated_key_is_refused_and_not_dropped(tmp_path):
 def test_the_recorded_configuration_lets_no_default_back_in():
     edited = DEFAULTS["datasets"] | {"dataset1": {"generator": "blobs", "size": 4}}
     config = parse_config(DEFAULTS | {"datasets": edited})
-    recorded = PaperPlan(SimpleNamespace(config=config, plugins=load_plugins([]))).configuration()
+    recorded = PaperPlan(config, load_plugins([]), Places()).configuration()
     assert load_config(ROOT / "config.yaml", recorded, []).datasets == config.datasets

@@ -51,20 +51,17 @@ def done(paper_run):
     return paper_run
 
 
-def test_a_run_ends_with_the_tables_and_names_the_page_even_with_nothing_to_do(done):
-    for output in ((done / "output.txt").read_text(), snakemake(done, SMALL).stdout):
+def test_a_run_ends_with_the_tables_and_names_the_page_also_as_make_repeats_it(done):
+    again = snakemake(done, SMALL, "paper", "--force").stdout
+    assert set(rules_in(again)) == {"paper"}
+    for output in ((done / "output.txt").read_text(), again):
         assert all(part in output for part in ("Table III", "Table IV", "Q_D, inferred"))
-        assert output.endswith("the audit: results/paper/index.html\n")
+        assert "the audit: results/paper/index.html\n" in output
 
 
 def test_writes_the_tables_figures_and_audit(done):
     results = done / "results" / "paper"
-    assert {path.name for path in (done / "results").iterdir()} == {
-        "paper",
-        "cache",
-        "logs",
-        ".stamps",
-    }
+    assert {path.name for path in (done / "results").iterdir()} == {"paper", "cache", "logs"}
     for number, kl in [(3, 0.7695), (4, 0.7128)]:
         lines = (results / f"table{number}.csv").read_text().splitlines()
         assert lines[0] == COLUMNS
@@ -133,7 +130,8 @@ def test_another_results_folder_takes_every_target_with_its_cache_and_logs(done)
     output = snakemake(done, config, *targets, "--dry-run").stdout
     lines = re.findall(r"^ +(?:output|log): (.*)", output, re.MULTILINE)
     assert len(lines) > 100
-    assert all(path.startswith("other run/") for line in lines for path in line.split(", "))
+    paths = [path for line in lines for path in line.split(", ")]
+    assert all(path.startswith(("other run/", ".snakemake/")) for path in paths)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +152,7 @@ def test_a_setting_reruns_what_depends_on_it(done, change, samples):
 @pytest.mark.parametrize(
     ("module", "rerun", "kept"),
     [
-        ("core/summation/tiles.py", "estimate_density", "sample_weights"),
+        ("core/summation/tiles.py", "estimate_density", "fit_svm"),
         ("paper/algorithm1.py", "sample_weights", "fit_svm"),
         ("paper/traditional.py", "compute_bound", "estimate_density"),
         ("render/audit_page.md.j2", "write_page", "tabulate_bounds"),
@@ -188,6 +186,7 @@ def test_the_provenance_lists_the_jobs_software_and_every_output(done):
     folder = done / "results" / "paper"
     record = json.loads((folder / "provenance.json").read_text())
     files = [path for path in folder.rglob("*") if path.name != "provenance.json"]
+    files.remove(folder / ".published.json")
     assert record["outputs"] == {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in files}
     assert record["packages"]["numpy"] == np.__version__
     assert {"scipy", "scikit-learn", "numba", "matplotlib", "python"} <= set(record["packages"])
@@ -221,10 +220,11 @@ def test_the_check_fails_on_other_tables_and_names_the_settings(done):
 
 
 def test_other_libraries_or_another_script_make_the_results_again(done, tmp_path):
-    (tmp_path / "numba-9.9.dist-info").mkdir()
-    (tmp_path / "numba-9.9.dist-info" / "METADATA").write_text("Name: numba\nVersion: 9.9\n")
+    for name in ("matplotlib", "charset_normalizer"):
+        (tmp_path / f"{name}-9.9.dist-info").mkdir()
+        (tmp_path / f"{name}-9.9.dist-info/METADATA").write_text(f"Name: {name}\nVersion: 9.9\n")
     jobs = rules_in(real_snakemake(done, SMALL, "-n", PYTHONPATH=str(tmp_path)).stdout)
-    assert (jobs["estimate_density"], jobs["sample_weights"]) == (2, 0)
+    assert set(jobs) == {"plot_chain", "write_page", "publish", "paper"}
 
     copy_workflow(tmp_path)
     with (tmp_path / "scripts" / "compute_bound.py").open("a") as script:
@@ -255,9 +255,9 @@ def test_the_report_has_captions(done):
     assert "Trace, autocorrelation and histogram" in (done / "report.html").read_text()
 
 
-def test_a_report_is_refused_under_other_settings_than_the_runs(done):
+def test_a_report_is_refused_under_settings_that_were_never_run(done):
     refused = snakemake(done, {}, "--report", "other.html", check=False)
-    assert (refused.returncode, "Give the report the same --config" in refused.stdout) == (1, True)
+    assert (refused.returncode, "does not exist" in refused.stdout) == (1, True)
     assert not (done / "other.html").exists()
     assert not planned(done, SMALL)
 

@@ -85,7 +85,7 @@ def test_a_sampler_joins_the_paper_and_leaves_its_tables_alone(paper_run, tmp_pa
     assert not planned(tmp_path, config)
     assert planned(tmp_path, config | {"delta": 0.1})["run_own_sampler"] == 0
     snakemake(tmp_path, config | {"runs": 3})
-    batches = (tmp_path / "results" / "cache" / "samplers" / "dataset1" / "G").glob("*-*")
+    batches = tmp_path.glob("results/cache/run_own_sampler/*/dataset1/G/*")
     assert sorted(batch.name for batch in batches) == ["1-2", "3-3"]
 
 

@@ -153,12 +153,13 @@ def test_only_a_new_value_or_new_content_is_computed(studies_run, tmp_path):
     assert [jobs[step] for step in steps] == [1, 0, 1, 0, 1]
 
 
-def test_a_failed_run_leaves_no_summary_of_results_that_are_gone(studies_run, tmp_path):
+def test_a_failed_run_leaves_the_last_result_and_says_so(studies_run, tmp_path):
     shutil.copytree(studies_run, tmp_path, dirs_exist_ok=True)
     shutil.copy(INPUTS / "csv_ragged.csv", tmp_path / "my data_v1.2.csv")
-    assert snakemake(tmp_path, STUDIES, "certificates", check=False).returncode != 0
-    assert not list(tmp_path.glob("results/certificates/summary.*"))
-    assert (tmp_path / "results" / "certificates" / "keyed" / "certificate.json").exists()
+    done = snakemake(tmp_path, STUDIES, "certificates", check=False)
+    assert done.returncode != 0
+    assert "results/certificates/my data_v1.2 now holds" in done.stdout.partition("Error")[2]
+    assert tables(tmp_path, "certificates") == tables(studies_run, "certificates")
 
 
 def test_a_file_that_is_gone_is_named_though_its_result_is_cached(studies_run, tmp_path):

@@ -1,24 +1,35 @@
 # Stage 5: KL and Q_D.
 
+ROWS = stage(
+    "compute_bound",
+    per={"dataset": PAPER.datasets},
+    reads=[MODELS, SAMPLES, DENSITIES, MIXING],
+    settings=lambda wildcards: {
+        **CONFIG.model_dump(include={"delta", "draws", "runs"}),
+        "mu": CONFIG.datasets[wildcards.dataset].mu,
+        "limits": {method: CONFIG.limit(method) for method in SAMPLED_METHODS},
+    },
+)
+
 
 rule compute_bound:
     """Algorithm 2, line 8, for each run of B-F; and method A."""
     input:
-        **{m: PAPER.batches("cache/paper/{dataset}/{method}/{batch}/runs.json", m) for m in "BCDF"},
-        E=PAPER.batches("cache/paper/{dataset}/{method}/{batch}/density_runs.json", "E"),
-        model=results("cache/paper/{dataset}/model.npz"),
-        mixing=results("cache/paper/{dataset}/mixing.json"),
+        **{method: SAMPLES.only(method=[method]).files("runs.json") for method in "BCDF"},
+        E=DENSITIES.files("runs.json"),
+        model=MODELS.file("model.npz"),
+        mixing=MIXING.file("mixing.json"),
     output:
-        rows=results("cache/paper/{dataset}/rows.json"),
+        rows=ROWS / "rows.json",
+    log:
+        ROWS.log,
     group:
         "tables"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.reading_draws),
     params:
-        delta=CONFIG.delta,
-        draws=CONFIG.draws,
-        runs=CONFIG.runs,
-        mu=lambda wildcards: CONFIG.datasets[wildcards.dataset].mu,
-        limits={method: CONFIG.limit(method) for method in SAMPLED_METHODS},
+        job=ROWS.job,
     script:
         "../../scripts/compute_bound.py"

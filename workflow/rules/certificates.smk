@@ -1,57 +1,99 @@
 # A certificate and a report for each of the user's own files.
 
 ENTRIES = {entry.folder: entry for entry in CONFIG.certificates}
-PREDICTIONS = [folder for folder, entry in ENTRIES.items() if entry.source == "predictions"]
-CLASSIFIERS = [folder for folder in ENTRIES if folder not in PREDICTIONS]
-CERTIFICATES = expand(results("certificates/{folder}/certificate.json"), folder=ENTRIES)
+PREDICTIONS = {name for name, entry in ENTRIES.items() if entry.source == "predictions"}
 
 
 rule certificates:
     """A certificate and a report for each file under `certificates`, and a summary."""
     input:
-        multiext(results("certificates/summary"), *TABLE),
-        CERTIFICATES,
-        expand(results("certificates/{folder}/report.html"), folder=ENTRIES),
-        expand(results("certificates/{folder}/classifier.npz"), folder=CLASSIFIERS),
+        published("certificates") if ENTRIES else no_certificates,
+
+
+CERTIFIED = stage(
+    "certify_file",
+    per={"name": ENTRIES},
+    users_files=lambda wildcards: ENTRIES[wildcards.name].files,
+    settings=lambda wildcards: {
+        "request": CONFIG.request(ENTRIES[wildcards.name]),
+        "title": ENTRIES[wildcards.name].shown_name,
+        # The report shows these paths in its commands.
+        "published_at": str(CACHE.on_disk / "certificates" / wildcards.name),
+        "paths": [str(PLACES.users_file(file)) for file in ENTRIES[wildcards.name].files],
+    },
+)
 
 
 rule certify_file:
     """What `pacsvm certify --out` does. It shares no cluster job, so it fails alone."""
-    input:
-        lambda wildcards: list(map(ADAPTER.users_file, ENTRIES[wildcards.folder].files)),
     output:
-        certificate=results("certificates/{folder}/certificate.json"),
-        page=reported("certificates/{folder}/report", [".html"], "certificate", "Your files")[0],
-        classifier=results("certificates/{folder}/classifier.npz"),
+        certificate=CERTIFIED / "certificate.json",
+        page=reported(CERTIFIED, "report", [".html"], "certificate", "Your files")[0],
+        classifier=CERTIFIED / "classifier.npz",
+    log:
+        CERTIFIED.log,
     wildcard_constraints:
-        folder=one_of(CLASSIFIERS),
+        name=one_of(sorted(set(ENTRIES) - PREDICTIONS)),
+    conda:
+        ENVIRONMENT
     resources:
-        **asking(lambda wildcards: COSTS.certificate(ENTRIES[wildcards.folder].file)),
+        **asking(lambda wildcards: COSTS.certificate(ENTRIES[wildcards.name].file)),
     params:
-        title=lambda wildcards: ENTRIES[wildcards.folder].shown_name,
-        request=lambda wildcards: CONFIG.request(ENTRIES[wildcards.folder]),
-        paths_in_report=lambda wildcards: [CONFIG.results, *ENTRIES[wildcards.folder].files],
+        job=CERTIFIED.job,
     script:
         "../../scripts/certify_file.py"
 
 
-use rule certify_file as certify_predictions with:
+rule certify_predictions:
+    """The same for predictions, which come without a classifier."""
     output:
-        certificate=results("certificates/{folder}/certificate.json"),
-        page=reported("certificates/{folder}/report", [".html"], "certificate", "Your files")[0],
+        certificate=CERTIFIED / "certificate.json",
+        page=reported(CERTIFIED, "report", [".html"], "certificate", "Your files")[0],
+    log:
+        CERTIFIED.log,
     wildcard_constraints:
-        folder=one_of(PREDICTIONS),
+        name=one_of(sorted(PREDICTIONS)),
+    conda:
+        ENVIRONMENT
+    resources:
+        **asking(lambda wildcards: COSTS.certificate(ENTRIES[wildcards.name].file)),
+    params:
+        job=CERTIFIED.job,
+    script:
+        "../../scripts/certify_file.py"
+
+
+SUMMARY = stage(
+    "summarise_certificates",
+    reads=[CERTIFIED],
+    settings={"titles": [entry.shown_name for entry in ENTRIES.values()]},
+)
 
 
 rule summarise_certificates:
     """One table of them all."""
     input:
-        certificates=lambda wildcards: CERTIFICATES or no_certificates(),
+        certificates=CERTIFIED.files("certificate.json"),
     output:
-        reported("certificates/summary", TABLE, "summary", "Your files"),
+        reported(SUMMARY, "summary", TABLE, "summary", "Your files"),
+    log:
+        SUMMARY.log,
+    conda:
+        ENVIRONMENT
     resources:
         **SMALL,
     params:
-        titles=lambda wildcards: [entry.shown_name for entry in ENTRIES.values()],
+        job=SUMMARY.job,
     script:
         "../../scripts/summarise_certificates.py"
+
+
+for name in ENTRIES:
+    made_by = rules.certify_predictions if name in PREDICTIONS else rules.certify_file
+    publish_as(f"certificates/{name}", outputs_of(CERTIFIED.entry(name=name), made_by))
+if ENTRIES:
+    publish_as(
+        "certificates",
+        outputs_of(SUMMARY.entry(), rules.summarise_certificates),
+        parts=[f"certificates/{name}" for name in ENTRIES],
+    )

@@ -1,15 +1,24 @@
 # Does this run give the tables that we got? `make reference` renews the reference.
 
+CHECKED = {
+    name: source for name, source in TABLES_AND_FIGURES.items() if re.match(r"table\d.csv", name)
+}
+
 
 rule check:
     """Run the paper, and fail unless Tables I-IV agree with the committed reference tables."""
     input:
-        results("paper/index.html"),
-        tables=[path for path in PAPER.tables_and_figures() if path.endswith(".csv")],
+        published("paper"),
+        tables=lambda wildcards: inputs_from(CHECKED),
         references=[workflow.source_path(f"../reference/table{n}.csv") for n in (1, 2, 3, 4)],
+    log:
+        CACHE.path("logs", "check.log"),
     retries: 0
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
+        names=list(CHECKED),
         settings=CONFIG.settings,
     script:
         "../../scripts/check_tables.py"

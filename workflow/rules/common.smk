@@ -1,37 +1,117 @@
 # What all rules share. The helpers behind these names are typed Python, in pacsvm/pipeline/.
+#
+# Above each rule stands its stage. That lists the job's settings, the stages that it reads, and the
+# user's files. A hash of those, of the script's code and of its libraries' versions is the {key} in
+# the path `STAGE / "name"`. So a job runs only if its files are missing.
 
 import re
+import sys
+from functools import partial
+
+import yaml
 
 from pacsvm.paper.methods import SAMPLED_METHODS
-from pacsvm.pipeline.adapter import Adapter
+from pacsvm.paper.provenance import revision
+from pacsvm.pipeline.batches import Batching
+from pacsvm.pipeline.config_files import load_config
 from pacsvm.pipeline.paper_plan import AUDIT_FIGURES, CHAINS, FIGURE, TABLE, PaperPlan
-from pacsvm.pipeline.provenance import revision
+from pacsvm.pipeline.places import Places
+from pacsvm.pipeline.plugins import is_module_name, load_plugins
+from pacsvm.pipeline.publications import cached_files, sources
 from pacsvm.pipeline.resources import SMALL, Costs, asking
-from pacsvm.pipeline.study_plan import ComparisonPlan, CoveragePlan
+from pacsvm.pipeline.stages import Cache, Stage, causes, with_all_they_read
+from pacsvm.pipeline.study_plan import SPLITS_PER_JOB, TRIALS_PER_JOB, ComparedData, StudiedBounds
 
-ADAPTER = Adapter(workflow, config, DEFAULTS)
-CONFIG, results = ADAPTER.config, ADAPTER.result
-PAPER, COVERAGE, COMPARISON = PaperPlan(ADAPTER), CoveragePlan(ADAPTER), ComparisonPlan(ADAPTER)
-COSTS = Costs(ADAPTER, PAPER)
+
+report: "../report/workflow.rst"
+
+
+wildcard_constraints:
+    key="[0-9a-f]+",
+    batch=r"\d+-\d+",
+
+
+def find_places():
+    settings, path = workflow.storage_settings, rules.show_prefix.input[0]
+    if settings.default_storage_provider is None:
+        return Places(module_prefix=path.removesuffix("path"))
+    if settings.default_storage_provider != "fs":
+        raise ValueError("pacsvm must see its results as files, so use the storage plug-in fs.")
+    prefix = settings.default_storage_prefix or ""
+    rest = path.storage_object.query.removeprefix(prefix).removesuffix("path")
+    return Places(module_prefix=rest.removeprefix("/") if prefix else rest, storage_prefix=prefix)
+
+
+def conda_pins():
+    """The versions that the jobs will have, if they run under conda."""
+    if "CONDA" not in [method.name for method in workflow.deployment_settings.deployment_method]:
+        return None
+    pins = yaml.safe_load(Path(ENVIRONMENT).read_bytes())["dependencies"]
+    return dict(pin.replace("-base=", "=").split("=") for pin in pins)
+
+
+try:
+    PLACES = find_places()
+    FILES = sorted(workflow.configfiles, key=lambda file: file in workflow.overwrite_configfiles)
+    CONFIG = load_config(ROOT / "config.yaml", config, FILES)
+    PLUGINS = load_plugins(e if is_module_name(e) else str(PLACES.local(e)) for e in CONFIG.plugins)
+    CONFIG.check_methods(PLUGINS.bounds)
+    PAPER = PaperPlan(CONFIG, PLUGINS, PLACES)
+    COMPARED_DATA = ComparedData(CONFIG.comparison, PLACES)
+except ValueError as error:
+    raise WorkflowError(str(error)) from None
+if idle := sorted(set(PLUGINS.bounds) - {*CONFIG.comparison.methods, *CONFIG.coverage.methods}):
+    logger.warning(f"Not run, as neither study lists it among its `methods`: {idle}")
+
+ENVIRONMENT = str(ROOT / "envs" / "pacsvm.yaml")
+CACHE = Cache(CONFIG.results, PLACES, ROOT / "scripts", conda_pins())
+COSTS = Costs(CONFIG, PLACES, PAPER)
+stage = partial(Stage, CACHE)
 
 
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
-def reported(stem, suffixes, caption, category):
+def reported(stage, stem, suffixes, caption, category):
     """A result's files, of which Snakemake's report shows the first."""
-    first, *others = (results(stem + suffix) for suffix in suffixes)
-    return [report(first, caption=f"../report/{caption}.rst", category=category), *others]
+    first, *others = (stage / (stem + suffix) for suffix in suffixes)
+    section = ", ".join(f"{{{name}}}" for name in stage.per if name != "revision") or None
+    caption = f"../report/{caption}.rst"
+    return [report(first, caption=caption, category=category, subcategory=section), *others]
 
 
-def no_certificates():
-    raise WorkflowError("List your files under `certificates` in a file given by --configfile.")
+def outputs_of(entry, rule):
+    """The files of one of the rule's jobs, to be published under their own names."""
+    names = [Path(path).name for path in rule.output]
+    return {name: (entry, name) for name in names if name != "faults.json"}
 
 
-wildcard_constraints:
-    dataset="[^/]+",
-    method=one_of(SAMPLED_METHODS),
-    batch=r"\d+-\d+",
-    bounds="[^/]+",
-    name="[^/]+",
+def inputs_from(files):
+    return [CACHE.path(path) for path in cached_files(files).values()]
+
+
+def targets():
+    return [str(target) for target in workflow.dag_settings.targets]
+
+
+def stop(message):
+    """Snakemake passes over an input function's error if the file that it was to make exists."""
+    logger.error(f"Error: {message}")
+    sys.exit(1)
+
+
+def warn_of_absent_data(wildcards):
+    """As an input function, so that only a run of the comparison warns."""
+    if absent := COMPARED_DATA.absent(targets()):
+        logger.warning(
+            f"Left out, as they are not in {CONFIG.comparison.folder}: {', '.join(absent)}. "
+            "The target `download` fetches them."
+        )
+    if not COMPARED_DATA.names(targets()):
+        stop("There is no data set to compare. Try the target `download`.")
+    return []
+
+
+def no_certificates(wildcards):
+    stop("List your files under `certificates` in a file given by --configfile.")

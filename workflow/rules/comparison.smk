@@ -1,93 +1,137 @@
 # Is each bound tight? Set it beside the peers' bounds, the published ones and the test error.
 
-COMPARISON_RESULTS = [
-    results(f"comparison/{stem}{end}")
-    for stem in ("comparison", "holdout")
-    for end in TABLE + FIGURE
-]
-SPLITS = asking(lambda wildcards: COSTS.splits(COMPARISON.file(wildcards), wildcards.batch))
+COMPARED = StudiedBounds(CONFIG.comparison.methods, PLUGINS)
+SPLITS = Batching(CONFIG.comparison.splits, SPLITS_PER_JOB)
+SPLIT_SETTINGS = {"seed": CONFIG.seed, "delta": CONFIG.comparison.delta}
+SPLIT_COSTS = asking(
+    lambda wildcards: COSTS.splits(COMPARED_DATA.files(wildcards), wildcards.batch)
+)
 
 
 rule comparison:
     """Our bounds beside the peers' and the published ones, on public data or your own."""
     input:
-        COMPARISON_RESULTS,
-        [results("cache/checked/comparison")] if COMPARISON.bound_files else [],
-        COMPARISON.warn_of_absent,
+        published("comparison"),
+        warn_of_absent_data,
 
 
 rule download:
     """Fetch the published data sets that comparison.folder lacks."""
     input:
-        [COMPARISON.download_of(name) for name in COMPARISON.missing],
+        [COMPARED_DATA.download_of(name) for name in COMPARED_DATA.missing],
 
 
 rule download_dataset:
     """Only for absent files, so that none is overwritten. Compute nodes may be offline."""
     output:
-        file=COMPARISON.download_of("{name}"),
+        file=COMPARED_DATA.download_of("{name}"),
+    log:
+        CACHE.path("logs", "download_dataset", "{name}.log"),
     wildcard_constraints:
-        name=one_of(COMPARISON.missing),
+        name=one_of(COMPARED_DATA.missing),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         seed=CONFIG.seed,
     script:
         "../../scripts/download_dataset.py"
 
 
+METHOD_SPLITS = stage(
+    "compare_methods",
+    per={"name": lambda: COMPARED_DATA.names(targets())},
+    batched=SPLITS,
+    users_files=COMPARED_DATA.files,
+    settings=lambda wildcards: {
+        **SPLIT_SETTINGS,
+        "reading": COMPARED_DATA.reading(wildcards),
+        "methods": COMPARED.methods,
+    },
+)
+
+
 rule compare_methods:
     """Our own methods and the peers, on a batch of splits of one data set."""
-    input:
-        file=COMPARISON.input,
     output:
-        measurements=results("cache/comparison/{name}/ours/{batch}/measurements.json"),
-        peers=results("cache/comparison/{name}/ours/{batch}/peers.json"),
+        measurements=METHOD_SPLITS / "measurements.json",
+        peers=METHOD_SPLITS / "peers.json",
+    log:
+        METHOD_SPLITS.log,
+    conda:
+        ENVIRONMENT
     resources:
-        **SPLITS,
+        **SPLIT_COSTS,
     params:
-        seed=CONFIG.seed,
-        delta=CONFIG.comparison.delta,
-        reading=COMPARISON.reading,
-        methods=COMPARISON.methods,
+        job=METHOD_SPLITS.job,
     script:
         "../../scripts/compare_methods.py"
 
 
+BOUND_SPLITS = stage(
+    "compare_bounds",
+    per={"bounds": COMPARED.files, "name": lambda: COMPARED_DATA.names(targets())},
+    batched=SPLITS,
+    users_files=COMPARED_DATA.files,
+    plugin=COMPARED.plugin,
+    settings=lambda wildcards: {
+        **SPLIT_SETTINGS,
+        "reading": COMPARED_DATA.reading(wildcards),
+        "bounds": COMPARED.files[wildcards.bounds],
+    },
+)
+
+
 rule compare_bounds:
     """Published bounds or a plug-in's, on the same splits."""
-    input:
-        file=COMPARISON.input,
     output:
-        results=results("cache/comparison/{name}/{bounds}/{batch}/results.json"),
-        faults=results("cache/comparison/{name}/{bounds}/{batch}/faults.json"),
+        results=BOUND_SPLITS / "results.json",
+        faults=BOUND_SPLITS / "faults.json",
+    log:
+        BOUND_SPLITS.log,
+    conda:
+        ENVIRONMENT
     resources:
-        **SPLITS,
+        **SPLIT_COSTS,
     params:
-        seed=CONFIG.seed,
-        delta=CONFIG.comparison.delta,
-        reading=COMPARISON.reading,
-        bounds=lambda wildcards: COMPARISON.bound_files[wildcards.bounds],
+        job=BOUND_SPLITS.job,
     script:
         "../../scripts/compare_bounds.py"
+
+
+COMPARISON = stage(
+    "summarise_comparison",
+    reads=[METHOD_SPLITS, BOUND_SPLITS],
+    settings=lambda wildcards: {
+        **CONFIG.comparison.model_dump(include={"delta", "methods", "splits"}),
+        "absent": COMPARED_DATA.absent(targets()),
+    },
+)
 
 
 rule summarise_comparison:
     """The tables and the figures."""
     input:
-        peers=COMPARISON.batches("cache/comparison/{name}/ours/{batch}/peers.json"),
-        ours=COMPARISON.batches("cache/comparison/{name}/ours/{batch}/measurements.json"),
-        others=COMPARISON.batches("cache/comparison/{name}/{bounds}/{batch}/results.json"),
-        faults=COMPARISON.batches("cache/comparison/{name}/{bounds}/{batch}/faults.json"),
+        peers=METHOD_SPLITS.files("peers.json"),
+        ours=METHOD_SPLITS.files("measurements.json"),
+        others=BOUND_SPLITS.files("results.json"),
+        faults=BOUND_SPLITS.files("faults.json"),
     output:
-        table=reported("comparison/comparison", TABLE, "comparison", "Certificates"),
-        figure=reported("comparison/comparison", FIGURE, "comparison", "Certificates"),
-        holdout_table=reported("comparison/holdout", TABLE, "holdout", "Certificates"),
-        holdout_figure=reported("comparison/holdout", FIGURE, "holdout", "Certificates"),
+        table=reported(COMPARISON, "comparison", TABLE, "comparison", "Certificates"),
+        figure=reported(COMPARISON, "comparison", FIGURE, "comparison", "Certificates"),
+        holdout_table=reported(COMPARISON, "holdout", TABLE, "holdout", "Certificates"),
+        holdout_figure=reported(COMPARISON, "holdout", FIGURE, "holdout", "Certificates"),
+        faults=COMPARISON / "faults.json",
+    log:
+        COMPARISON.log,
+    conda:
+        ENVIRONMENT
     resources:
         **SMALL,
     params:
-        delta=CONFIG.comparison.delta,
-        methods=CONFIG.comparison.methods,
-        absent=COMPARISON.absent,
+        job=COMPARISON.job,
     script:
         "../../scripts/summarise_comparison.py"
+
+
+publish_as("comparison", outputs_of(COMPARISON.entry(), rules.summarise_comparison))

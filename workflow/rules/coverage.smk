@@ -1,84 +1,135 @@
 # Is each bound valid? Count how often it falls below the exact true risk.
 
-COVERAGE_RESULTS = [results(f"coverage/coverage{end}") for end in TABLE + FIGURE]
-if "holdout" in COVERAGE.methods:
-    COVERAGE_RESULTS += [results(f"coverage/requirements{end}") for end in TABLE + FIGURE]
+COVERED = StudiedBounds(CONFIG.coverage.methods, PLUGINS)
+TRIALS = Batching(CONFIG.coverage.trials, TRIALS_PER_JOB)
+TRIAL_SETTINGS = {"seed": CONFIG.seed, "deltas": list(dict.fromkeys(CONFIG.coverage.deltas))}
 
 
 rule coverage:
     """How often each bound falls below the true risk, and how often a false requirement passes."""
     input:
-        COVERAGE_RESULTS,
-        [results("cache/checked/coverage")] if COVERAGE.bound_files else [],
+        published("coverage"),
+
+
+METHOD_TRIALS = stage(
+    "run_coverage_trials", batched=TRIALS, settings=TRIAL_SETTINGS | {"methods": COVERED.methods}
+)
 
 
 rule run_coverage_trials:
     """A batch of trials of our own methods, on every distribution."""
     output:
-        trials=results("cache/coverage/ours/{batch}/trials.json"),
+        trials=METHOD_TRIALS / "trials.json",
+    log:
+        METHOD_TRIALS.log,
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.trials),
     params:
-        seed=CONFIG.seed,
-        deltas=COVERAGE.deltas,
-        methods=COVERAGE.methods,
+        job=METHOD_TRIALS.job,
     script:
         "../../scripts/run_coverage_trials.py"
+
+
+BOUND_TRIALS = stage(
+    "run_bound_trials",
+    per={"bounds": COVERED.files},
+    batched=TRIALS,
+    plugin=COVERED.plugin,
+    settings=lambda wildcards: TRIAL_SETTINGS | {"bounds": COVERED.files[wildcards.bounds]},
+)
 
 
 rule run_bound_trials:
     """The same trials, of published bounds or a plug-in's."""
     output:
-        results=results("cache/coverage/{bounds}/{batch}/results.json"),
-        faults=results("cache/coverage/{bounds}/{batch}/faults.json"),
+        results=BOUND_TRIALS / "results.json",
+        faults=BOUND_TRIALS / "faults.json",
+    log:
+        BOUND_TRIALS.log,
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.trials),
     params:
-        seed=CONFIG.seed,
-        deltas=COVERAGE.deltas,
-        bounds=lambda wildcards: COVERAGE.bound_files[wildcards.bounds],
+        job=BOUND_TRIALS.job,
     script:
         "../../scripts/run_bound_trials.py"
+
+
+COVERAGE = stage(
+    "summarise_coverage",
+    reads=[METHOD_TRIALS, BOUND_TRIALS] if COVERED.methods else [BOUND_TRIALS],
+    settings={"trials": TRIALS.count},
+)
 
 
 rule summarise_coverage:
     """The table and the figure of the bounds."""
     input:
-        ours=COVERAGE.batches("cache/coverage/ours/{batch}/trials.json") if COVERAGE.methods else [],
-        others=COVERAGE.batches("cache/coverage/{bounds}/{batch}/results.json"),
-        faults=COVERAGE.batches("cache/coverage/{bounds}/{batch}/faults.json"),
+        ours=METHOD_TRIALS.files("trials.json") if COVERED.methods else [],
+        others=BOUND_TRIALS.files("results.json"),
+        faults=BOUND_TRIALS.files("faults.json"),
     output:
-        table=reported("coverage/coverage", TABLE, "coverage", "Certificates"),
-        figure=reported("coverage/coverage", FIGURE, "coverage", "Certificates"),
+        table=reported(COVERAGE, "coverage", TABLE, "coverage", "Certificates"),
+        figure=reported(COVERAGE, "coverage", FIGURE, "coverage", "Certificates"),
+        faults=COVERAGE / "faults.json",
+    log:
+        COVERAGE.log,
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.summary_of_trials),
+    params:
+        job=COVERAGE.job,
     script:
         "../../scripts/summarise_coverage.py"
+
+
+PASS_TRIALS = stage("run_pass_trials", batched=TRIALS, settings=TRIAL_SETTINGS)
 
 
 rule run_pass_trials:
     """A batch of trials of requirements."""
     output:
-        trials=results("cache/passes/{batch}/trials.json"),
+        trials=PASS_TRIALS / "trials.json",
+    log:
+        PASS_TRIALS.log,
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.trials),
     params:
-        seed=CONFIG.seed,
-        deltas=COVERAGE.deltas,
+        job=PASS_TRIALS.job,
     script:
         "../../scripts/run_pass_trials.py"
 
 
-if "holdout" in COVERAGE.methods:
+PASSES = stage("summarise_passes", reads=[PASS_TRIALS], settings={"trials": TRIALS.count})
 
-    rule summarise_passes:
-        """The table and the figure of the requirements."""
-        input:
-            trials=COVERAGE.batches("cache/passes/{batch}/trials.json"),
-        output:
-            table=reported("coverage/requirements", TABLE, "coverage", "Certificates"),
-            figure=reported("coverage/requirements", FIGURE, "coverage", "Certificates"),
-        resources:
-            **asking(COSTS.summary_of_trials),
-        script:
-            "../../scripts/summarise_passes.py"
+
+rule summarise_passes:
+    """The table and the figure of the requirements."""
+    input:
+        trials=PASS_TRIALS.files("trials.json"),
+    output:
+        table=reported(PASSES, "requirements", TABLE, "coverage", "Certificates"),
+        figure=reported(PASSES, "requirements", FIGURE, "coverage", "Certificates"),
+    log:
+        PASSES.log,
+    conda:
+        ENVIRONMENT
+    resources:
+        **asking(COSTS.summary_of_trials),
+    params:
+        job=PASSES.job,
+    script:
+        "../../scripts/summarise_passes.py"
+
+
+publish_as(
+    "coverage",
+    outputs_of(COVERAGE.entry(), rules.summarise_coverage)
+    | (outputs_of(PASSES.entry(), rules.summarise_passes) if "holdout" in COVERED.methods else {}),
+)

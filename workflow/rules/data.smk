@@ -1,38 +1,53 @@
 # Stage 1: from a data set's definition to its rows and labels.
 
+GENERATED = stage(
+    "generate_dataset",
+    per={"dataset": [name for name, entry in CONFIG.datasets.items() if not entry.file]},
+    settings=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(exclude={"mu"}),
+)
+
 
 rule generate_dataset:
     """The rows of Tables I and II, or a seeded generator's."""
     output:
-        examples=results("cache/paper/{dataset}/examples.npz"),
-    wildcard_constraints:
-        dataset=one_of(name for name, entry in CONFIG.datasets.items() if not entry.file),
+        examples=GENERATED / "examples.npz",
+    log:
+        GENERATED.log,
     group:
         "models"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.data),
     params:
-        source=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(exclude={"mu"}),
+        job=GENERATED.job,
     script:
         "../../scripts/generate_dataset.py"
 
 
+IMPORTED = stage(
+    "import_dataset",
+    per={"dataset": [name for name, entry in CONFIG.datasets.items() if entry.file]},
+    users_files=lambda wildcards: [CONFIG.datasets[wildcards.dataset].file],
+    settings=lambda wildcards: {
+        "options": CONFIG.datasets[wildcards.dataset].reading,
+        **CONFIG.datasets[wildcards.dataset].model_dump(include={"size", "seed", "scale"}),
+    },
+)
+
+
 rule import_dataset:
     """A user's file. It shares no job on a cluster, so a bad one fails alone."""
-    input:
-        file=lambda wildcards: ADAPTER.users_file(CONFIG.datasets[wildcards.dataset].file),
     output:
-        examples=results("cache/paper/{dataset}/examples.npz"),
-    wildcard_constraints:
-        dataset=one_of(name for name, entry in CONFIG.datasets.items() if entry.file),
+        examples=IMPORTED / "examples.npz",
+    log:
+        IMPORTED.log,
     priority: 1  # so that a bad file stops the run early
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.data),
     params:
-        options=lambda wildcards: CONFIG.datasets[wildcards.dataset].reading,
-        sample=lambda wildcards: CONFIG.datasets[wildcards.dataset].model_dump(
-            include={"size", "seed"}
-        ),
-        scale=lambda wildcards: CONFIG.datasets[wildcards.dataset].scale,
+        job=IMPORTED.job,
     script:
         "../../scripts/import_dataset.py"

@@ -1,31 +1,52 @@
 # Stage 4: method E's kernel density estimate.
 
+COMPILED = stage("compile_density")
+
 
 rule compile_density:
     """Once, and not in each of the jobs that start together."""
     output:
-        done=results("cache/compiled"),
+        done=COMPILED / "done",
+    log:
+        COMPILED.log,
     group:
         "models"
+    conda:
+        ENVIRONMENT
     resources:
         **SMALL,
+    params:
+        job=COMPILED.job,
     script:
         "../../scripts/compile_density.py"
+
+
+DENSITIES = stage(
+    "estimate_density",
+    per={"dataset": PAPER.datasets, "method": ["E"]},
+    batched=SAMPLES,
+    reads=[SAMPLES, COMPILED],
+    settings={"bandwidth": CONFIG.bandwidth},
+)
 
 
 rule estimate_density:
     """Algorithm 2, lines 5 and 6, at every draw of a batch."""
     input:
-        draws=results("cache/paper/{dataset}/{method}/{batch}/draws.npy"),
-        runs=results("cache/paper/{dataset}/{method}/{batch}/runs.json"),
-        compiled=results("cache/compiled"),
+        draws=SAMPLES.file("draws.npy"),
+        runs=SAMPLES.file("runs.json"),
+        compiled=COMPILED.file("done"),
     output:
-        runs=results("cache/paper/{dataset}/{method}/{batch}/density_runs.json"),
+        runs=DENSITIES / "runs.json",
+    log:
+        DENSITIES.log,
     group:
         "sampling"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.density),
     params:
-        bandwidth=CONFIG.bandwidth,
+        job=DENSITIES.job,
     script:
         "../../scripts/estimate_density.py"

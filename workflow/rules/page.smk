@@ -1,60 +1,99 @@
 # The audit of the printed tables, and the page that holds it all.
 
-AUDIT = {stem: reported(f"paper/{stem}", FIGURE, stem, "Audit") for stem in AUDIT_FIGURES}
-AUDIT["audit_text"] = reported("paper/audit", [".md"], "audit_page", "Audit")[0]
+SIDE_EXPERIMENTS = stage(
+    "run_side_experiments",
+    reads=[MODELS.only(dataset=PAPER.audited), COMPILED],
+    settings={
+        **CONFIG.model_dump(include={"seed", "draws", "rho", "bandwidth"}),
+        "kernel": PAPER.kernel,
+    },
+)
 
-if PAPER.audited:
 
-    rule run_side_experiments:
-        """The literal random walk, the blind chain, the SVM's answers and the density's error."""
-        input:
-            models=PAPER.of_each("cache/paper/{dataset}/model.npz", PAPER.audited),
-            compiled=results("cache/compiled"),
-        output:
-            experiments=PAPER.of_each("cache/audit/{dataset}/experiments.npz", PAPER.audited),
-            errors=results("cache/audit/density_errors.json"),
-        group:
-            "sampling"
-        resources:
-            **asking(COSTS.side_experiments),
-        params:
-            seed=CONFIG.seed,
-            draws=CONFIG.draws,
-            kernel=PAPER.kernel,
-            rho=CONFIG.rho,
-            bandwidth=CONFIG.bandwidth,
-        script:
-            "../../scripts/run_side_experiments.py"
+rule run_side_experiments:
+    """The literal random walk, the blind chain, the SVM's answers and the density's error."""
+    input:
+        models=MODELS.only(dataset=PAPER.audited).files("model.npz"),
+        compiled=COMPILED.file("done"),
+    output:
+        experiments=[SIDE_EXPERIMENTS / f"{name}.npz" for name in PAPER.audited],
+        errors=SIDE_EXPERIMENTS / "density_errors.json",
+    log:
+        SIDE_EXPERIMENTS.log,
+    group:
+        "sampling"
+    conda:
+        ENVIRONMENT
+    resources:
+        **asking(COSTS.side_experiments),
+    params:
+        job=SIDE_EXPERIMENTS.job,
+    script:
+        "../../scripts/run_side_experiments.py"
+
+
+# The page names the commit. That is a wildcard, since a cluster's node may have no git.
+REVISION = revision()
+BEFORE_THE_PAGE = [
+    MODELS,
+    ROWS,
+    OWN_ROWS,
+    SUPPORT_TABLES,
+    BOUND_TABLES,
+    CHAIN_FIGURES,
+    METHOD_TABLES,
+]
+BEFORE_THE_PAGE += [SIDE_EXPERIMENTS] if PAPER.audited else []
+PAGE = stage(
+    "write_page",
+    per={"revision": [REVISION]},
+    reads=BEFORE_THE_PAGE,
+    settings=lambda wildcards: {
+        "settings": CONFIG.settings,
+        "configuration": PAPER.configuration(),
+        "captions": PAPER.captions,
+        "others": list(TABLES_AND_FIGURES),
+        "causes": causes(with_all_they_read(e for one in BEFORE_THE_PAGE for e in one.entries({}))),
+    },
+)
+AUDIT = {stem: reported(PAGE, stem, FIGURE, stem, "Audit") for stem in AUDIT_FIGURES}
+AUDIT["audit_text"] = reported(PAGE, "audit", [".md"], "audit_page", "Audit")[0]
 
 
 rule write_page:
     """The verdict, the tables, the claims, the figures, the audit and the provenance."""
     input:
-        models=PAPER.of_each("cache/paper/{dataset}/model.npz"),
-        rows=PAPER.of_each("cache/paper/{dataset}/rows.json"),
-        experiments=PAPER.of_each("cache/audit/{dataset}/experiments.npz", PAPER.audited),
-        errors=[results("cache/audit/density_errors.json")] if PAPER.audited else [],
-        own_rows=PAPER.of_each("cache/samplers/{dataset}/{sampler}/rows.json"),
-        own_mixings=PAPER.of_each("cache/samplers/{dataset}/{sampler}/mixing.json"),
-        own_chains=PAPER.of_each("paper/samplers/{dataset}/{sampler}.png"),
-        chains=[results(f"paper/{stem}.png") for stem in PAPER.stems("chain")],
-        others=PAPER.tables_and_figures(),
+        models=MODELS.files("model.npz"),
+        rows=ROWS.files("rows.json"),
+        experiments=SIDE_EXPERIMENTS.files(*[f"{name}.npz" for name in PAPER.audited]),
+        errors=SIDE_EXPERIMENTS.files("density_errors.json") if PAPER.audited else [],
+        own_rows=OWN_ROWS.files("rows.json"),
+        own_mixings=OWN_ROWS.files("mixing.json"),
+        own_chains=OWN_ROWS.files("chain.png"),
+        faults=OWN_ROWS.files("faults.json"),
+        chains=CHAIN_FIGURES.files("chain.png"),
+        others=lambda wildcards: inputs_from(TABLES_AND_FIGURES),
     output:
         **(AUDIT if PAPER.has_audit else {}),
-        page=reported("paper/index", [".html"], "page", "Paper")[0],
-        side_by_side=[results(f"paper/printed_and_ours{end}") for end in TABLE if PAPER.printed],
-        summary=results("paper/summary.txt"),
-        provenance=results("paper/provenance.json"),
+        page=reported(PAGE, "index", [".html"], "page", "Paper")[0],
+        side_by_side=[PAGE / f"printed_and_ours{suffix}" for suffix in TABLE if PAPER.printed],
+        summary=PAGE / "summary.txt",
+        provenance=PAGE / "provenance.json",
+        faults=PAGE / "faults.json",
+    log:
+        PAGE.log,
     group:
         "page"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.page),
     params:
-        settings=CONFIG.settings,
-        configuration=PAPER.configuration(),
-        captions={
-            name: own.samplers[name].caption for name, own in ADAPTER.plugins.samplers.items()
-        },
-        revision=revision,
+        job=PAGE.job,
     script:
         "../../scripts/write_page.py"
+
+
+publish_as(
+    "paper", TABLES_AND_FIGURES | outputs_of(PAGE.entry(revision=REVISION), rules.write_page)
+)

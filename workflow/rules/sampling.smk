@@ -1,37 +1,63 @@
 # Stage 3: the runs of each sampled method, and how well the chains mix.
 
+SAMPLES = stage(
+    "sample_weights",
+    per={"dataset": PAPER.datasets, "method": SAMPLED_METHODS},
+    batched=PAPER.runs,
+    reads=[MODELS],
+    settings=lambda wildcards: {
+        "seed": CONFIG.seed,
+        "draws": CONFIG.draws,
+        "rho": CONFIG.rho if SAMPLED_METHODS[wildcards.method].has_feedback else 0.0,
+        "limit": CONFIG.limit(wildcards.method),
+    },
+)
+
 
 rule sample_weights:
     """A batch of runs of one of the methods B-F: Algorithm 1, and lines 2-7 of Algorithm 2."""
     input:
-        model=results("cache/paper/{dataset}/model.npz"),
+        model=MODELS.file("model.npz"),
     output:
-        draws=results("cache/paper/{dataset}/{method}/{batch}/draws.npy"),
-        runs=results("cache/paper/{dataset}/{method}/{batch}/runs.json"),
+        draws=SAMPLES / "draws.npy",
+        runs=SAMPLES / "runs.json",
+    log:
+        SAMPLES.log,
     group:
         "sampling"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.sampling),
     params:
-        seed=CONFIG.seed,
-        draws=CONFIG.draws,
-        rho=lambda wildcards: CONFIG.rho if SAMPLED_METHODS[wildcards.method].has_feedback else 0.0,
-        limit=lambda wildcards: CONFIG.limit(wildcards.method),
+        job=SAMPLES.job,
     script:
         "../../scripts/sample_weights.py"
+
+
+MIXING = stage(
+    "diagnose_chains",
+    per={"dataset": PAPER.datasets},
+    reads=[SAMPLES.only(method=CHAINS)],
+    settings={"runs": CONFIG.runs},
+)
 
 
 rule diagnose_chains:
     """Acceptance rate, effective sample size and R-hat across the runs."""
     input:
-        **{m: PAPER.batches("cache/paper/{dataset}/{method}/{batch}/draws.npy", m) for m in CHAINS},
+        **{method: SAMPLES.only(method=[method]).files("draws.npy") for method in CHAINS},
     output:
-        mixing=results("cache/paper/{dataset}/mixing.json"),
+        mixing=MIXING / "mixing.json",
+    log:
+        MIXING.log,
     group:
         "tables"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.reading_draws),
     params:
-        runs=CONFIG.runs,
+        job=MIXING.job,
     script:
         "../../scripts/diagnose_chains.py"

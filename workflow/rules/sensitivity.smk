@@ -1,6 +1,7 @@
 # Which of the paper's claims survive other settings, and real data?
 
-VARIED = list(dict.fromkeys(CONFIG.sensitivity.datasets))
+VARIED = [made_by.only(dataset=CONFIG.sensitivity.datasets) for made_by in (GENERATED, IMPORTED)]
+MUS = {name: CONFIG.datasets[name].mu for name in CONFIG.sensitivity.datasets}
 DIMENSION = CONFIG.sensitivity.dimension
 DIMENSIONS = sorted(set(DIMENSION.support_vectors)) if DIMENSION.draws else []
 
@@ -8,122 +9,191 @@ DIMENSIONS = sorted(set(DIMENSION.support_vectors)) if DIMENSION.draws else []
 rule sensitivity:
     """The paper's claims under other settings, and on real data."""
     input:
-        results("sensitivity/bounds.csv"),
-        results("sensitivity/claims.md"),
-        multiext(results("sensitivity/settings"), *FIGURE),
-        multiext(results("sensitivity/size"), *FIGURE),
-        multiext(results("sensitivity/grid"), ".csv", *FIGURE) if PAPER.grid else [],
-        multiext(results("sensitivity/dimension"), *TABLE, *FIGURE) if DIMENSIONS else [],
+        published("sensitivity"),
+
+
+CASES = stage(
+    "vary_setting",
+    per={"case": PAPER.cases},
+    reads=VARIED,
+    settings=lambda wildcards: {"settings": PAPER.case_settings(wildcards), "mus": MUS},
+)
 
 
 rule vary_setting:
     """One value of one setting, on each data set."""
     input:
-        examples=PAPER.of_each("cache/paper/{dataset}/examples.npz", VARIED),
+        *[made_by.files("examples.npz") for made_by in VARIED],
     output:
-        findings=results("cache/sensitivity/settings/{setting}/{value}.json"),
+        findings=CASES / "findings.json",
+    log:
+        CASES.log,
     group:
         "variations"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.case),
     params:
-        settings=PAPER.case_settings,
-        mus={name: CONFIG.datasets[name].mu for name in VARIED},
+        job=CASES.job,
     script:
         "../../scripts/vary_setting.py"
+
+
+SIZES = stage("vary_size", per={"size": PAPER.sizes}, settings={"settings": PAPER.case_settings()})
 
 
 rule vary_size:
     """Real data, with test rows."""
     output:
-        findings=results("cache/sensitivity/sizes/{size}.json"),
+        findings=SIZES / "findings.json",
+    log:
+        SIZES.log,
     group:
         "variations"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.case),
     params:
-        settings=PAPER.case_settings,
+        job=SIZES.job,
     script:
         "../../scripts/vary_size.py"
+
+
+SENSITIVITY = stage(
+    "summarise_sensitivity", reads=[CASES, SIZES], settings={"settings": PAPER.case_settings()}
+)
 
 
 rule summarise_sensitivity:
     """The table, the claims and the figures."""
     input:
-        findings=PAPER.case_files(),
+        CASES.files("findings.json"),
+        SIZES.files("findings.json"),
     output:
-        table=reported("sensitivity/bounds", [".csv"], "sensitivity", "Sensitivity")[0],
-        claims=reported("sensitivity/claims", [".md"], "claims", "Sensitivity")[0],
-        settings=reported("sensitivity/settings", FIGURE, "settings", "Sensitivity"),
-        sizes=reported("sensitivity/size", FIGURE, "size", "Sensitivity"),
+        table=reported(SENSITIVITY, "bounds", [".csv"], "sensitivity", "Sensitivity")[0],
+        claims=reported(SENSITIVITY, "claims", [".md"], "claims", "Sensitivity")[0],
+        settings=reported(SENSITIVITY, "settings", FIGURE, "settings", "Sensitivity"),
+        sizes=reported(SENSITIVITY, "size", FIGURE, "size", "Sensitivity"),
+    log:
+        SENSITIVITY.log,
+    conda:
+        ENVIRONMENT
     resources:
         **SMALL,
     params:
-        settings=PAPER.case_settings,
+        job=SENSITIVITY.job,
     script:
         "../../scripts/summarise_sensitivity.py"
 
 
-if PAPER.grid:
-
-    rule cross_settings:
-        """One cell of the grid, on each data set; or with a size, on the real data."""
-        input:
-            examples=PAPER.of_each("cache/paper/{dataset}/examples.npz", VARIED),
-        output:
-            findings=results("cache/sensitivity/grid/{cell}.json"),
-        wildcard_constraints:
-            cell=one_of(PAPER.grid),
-        group:
-            "variations"
-        resources:
-            **asking(COSTS.case),
-        params:
-            settings=PAPER.case_settings,
-            mus={name: CONFIG.datasets[name].mu for name in VARIED},
-        script:
-            "../../scripts/cross_settings.py"
-
-    rule summarise_grid:
-        """The grid's table and figure."""
-        input:
-            findings=[results(f"cache/sensitivity/grid/{cell}.json") for cell in PAPER.grid],
-        output:
-            table=reported("sensitivity/grid", [".csv"], "grid", "Sensitivity")[0],
-            figure=reported("sensitivity/grid", FIGURE, "grid", "Sensitivity"),
-        resources:
-            **SMALL,
-        script:
-            "../../scripts/summarise_grid.py"
+CELLS = stage(
+    "cross_settings",
+    per={"cell": PAPER.grid},
+    reads=VARIED,
+    settings=lambda wildcards: {"settings": PAPER.case_settings(wildcards), "mus": MUS},
+)
 
 
-if DIMENSIONS:
+rule cross_settings:
+    """One cell of the grid, on each data set; or with a size, on the real data."""
+    input:
+        *[made_by.files("examples.npz") for made_by in VARIED],
+    output:
+        findings=CELLS / "findings.json",
+    log:
+        CELLS.log,
+    group:
+        "variations"
+    conda:
+        ENVIRONMENT
+    resources:
+        **asking(COSTS.case),
+    params:
+        job=CELLS.job,
+    script:
+        "../../scripts/cross_settings.py"
 
-    rule vary_dimension:
-        """Method E's error against the exact KL, at each number of draws."""
-        output:
-            errors=results("cache/sensitivity/dimensions/{dimension}.json"),
-        group:
-            "variations"
-        resources:
-            **asking(COSTS.dimension),
-        params:
-            draws=sorted(set(DIMENSION.draws)),
-            runs=CONFIG.sensitivity.runs,
-            settings=CONFIG.model_dump(include={"rho", "bandwidth", "seed"}),
-        script:
-            "../../scripts/vary_dimension.py"
 
-    rule summarise_dimension:
-        """How the needed draws grow."""
-        input:
-            errors=[results(f"cache/sensitivity/dimensions/{count}.json") for count in DIMENSIONS],
-        output:
-            table=reported("sensitivity/dimension", TABLE, "dimension", "Sensitivity"),
-            figure=reported("sensitivity/dimension", FIGURE, "dimension", "Sensitivity"),
-        resources:
-            **SMALL,
-        params:
-            tolerance=DIMENSION.tolerance,
-        script:
-            "../../scripts/summarise_dimension.py"
+GRID = stage("summarise_grid", reads=[CELLS])
+
+
+rule summarise_grid:
+    """The grid's table and figure."""
+    input:
+        findings=CELLS.files("findings.json"),
+    output:
+        table=reported(GRID, "grid", [".csv"], "grid", "Sensitivity")[0],
+        figure=reported(GRID, "grid", FIGURE, "grid", "Sensitivity"),
+    log:
+        GRID.log,
+    conda:
+        ENVIRONMENT
+    resources:
+        **SMALL,
+    params:
+        job=GRID.job,
+    script:
+        "../../scripts/summarise_grid.py"
+
+
+KL_ERRORS = stage(
+    "vary_dimension",
+    per={"dimension": list(map(str, DIMENSIONS))},
+    settings={
+        "draws": sorted(set(DIMENSION.draws)),
+        "runs": CONFIG.sensitivity.runs,
+        "settings": CONFIG.model_dump(include={"rho", "bandwidth", "seed"}),
+    },
+)
+
+
+rule vary_dimension:
+    """Method E's error against the exact KL, at each number of draws."""
+    output:
+        errors=KL_ERRORS / "errors.json",
+    log:
+        KL_ERRORS.log,
+    group:
+        "variations"
+    conda:
+        ENVIRONMENT
+    resources:
+        **asking(COSTS.dimension),
+    params:
+        job=KL_ERRORS.job,
+    script:
+        "../../scripts/vary_dimension.py"
+
+
+NEEDED_DRAWS = stage(
+    "summarise_dimension", reads=[KL_ERRORS], settings={"tolerance": DIMENSION.tolerance}
+)
+
+
+rule summarise_dimension:
+    """How the needed draws grow."""
+    input:
+        errors=KL_ERRORS.files("errors.json"),
+    output:
+        table=reported(NEEDED_DRAWS, "dimension", TABLE, "dimension", "Sensitivity"),
+        figure=reported(NEEDED_DRAWS, "dimension", FIGURE, "dimension", "Sensitivity"),
+    log:
+        NEEDED_DRAWS.log,
+    conda:
+        ENVIRONMENT
+    resources:
+        **SMALL,
+    params:
+        job=NEEDED_DRAWS.job,
+    script:
+        "../../scripts/summarise_dimension.py"
+
+
+publish_as(
+    "sensitivity",
+    outputs_of(SENSITIVITY.entry(), rules.summarise_sensitivity)
+    | (outputs_of(GRID.entry(), rules.summarise_grid) if PAPER.grid else {})
+    | (outputs_of(NEEDED_DRAWS.entry(), rules.summarise_dimension) if DIMENSIONS else {}),
+)

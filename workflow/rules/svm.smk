@@ -1,19 +1,33 @@
 # Stage 2: the SVM, whose weights are sampled.
 
+MODELS = stage(
+    "fit_svm",
+    per={"dataset": PAPER.datasets},
+    reads=[GENERATED, IMPORTED],  # each data set is in one of them
+    settings={
+        "kernel": PAPER.kernel,
+        "cost": CONFIG.settings["cost"],
+        "limit": CONFIG.max_support_vectors.sampling,
+    },
+)
+
 
 rule fit_svm:
     """Algorithm 2, line 1."""
     input:
-        examples=results("cache/paper/{dataset}/examples.npz"),
+        GENERATED.files("examples.npz"),
+        IMPORTED.files("examples.npz"),
     output:
-        model=results("cache/paper/{dataset}/model.npz"),
+        model=MODELS / "model.npz",
+    log:
+        MODELS.log,
     group:
         "models"
+    conda:
+        ENVIRONMENT
     resources:
         **asking(COSTS.svm),
     params:
-        kernel=PAPER.kernel,
-        cost=CONFIG.settings["cost"],
-        limit=CONFIG.max_support_vectors.sampling,
+        job=MODELS.job,
     script:
         "../../scripts/fit_svm.py"

@@ -2,25 +2,39 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+MOST_RUNS_PER_JOB = 10
 
 
-def plan_batches(made: Iterable[str], count: int, size: int, *, may_exceed: bool) -> list[str]:
+@dataclass(frozen=True)
+class Batching:
     """Batches that cover the numbers 1 to ``count``, with at most ``size`` in each.
 
-    A batch that was ``made`` stays in the plan, so a larger count computes only the new numbers.
-    With ``may_exceed`` the last may then go past ``count``. Making a plan's batches does not change
-    the plan, which the jobs on a cluster rely on.
+    A batch that was made stays in the plan, so a larger count computes only the new numbers. With
+    ``may_exceed`` the last may then go past ``count``. Making a plan's batches does not change the
+    plan, which the jobs on a cluster rely on.
     """
-    matches = [re.fullmatch(r"(\d+)-(\d+)", name) for name in made]
-    ranges = [(int(match[1]), int(match[2])) for match in matches if match]
-    ranges = [(first, last) for first, last in ranges if may_exceed or last <= count]
-    names, first = [], 1
-    while first <= count:
-        ends = [last for start, last in ranges if start == first <= last < first + size]
-        last = max(ends, default=min(first + size - 1, count))
-        names.append(f"{first}-{last}")
-        first = last + 1
-    return names
+
+    count: int
+    size: int
+    may_exceed: bool = False
+
+    def plan(self, folder: Path) -> list[str]:
+        """Given the folder that holds the batches."""
+        return self.plan_after(file.parent.name for file in folder.glob("*/*.json"))
+
+    def plan_after(self, made: Iterable[str]) -> list[str]:
+        ranges = [run_numbers(name) for name in made if re.fullmatch(r"\d+-\d+", name)]
+        ranges = [one for one in ranges if self.may_exceed or one.stop <= self.count + 1]
+        names, first = [], 1
+        while first <= self.count:
+            lengths = [len(one) for one in ranges if one.start == first and len(one) <= self.size]
+            length = max(lengths, default=0) or min(self.size, self.count + 1 - first)
+            names.append(f"{first}-{first + length - 1}")
+            first += length
+        return names
 
 
 def run_numbers(batch: str) -> range:

@@ -6,14 +6,15 @@ import numpy as np
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.atomic import PathLike
+from pacsvm.core.folder_names import as_folder
+from pacsvm.core.record_files import read_records, stored_draws
 from pacsvm.paper.estimates import TableRow
-from pacsvm.pipeline.cache import read_records, stored_draws
-from pacsvm.pipeline.folders import as_folder
-from pacsvm.pipeline.stamps import Results, content_hash
+from pacsvm.pipeline.batches import MOST_RUNS_PER_JOB, Batching
+from pacsvm.pipeline.publishing import read_record
 
 
 def read_draws(results: PathLike, dataset: str, method: str) -> Floats:
-    """The draws of a run of the paper's workflow, as runs × draws × weights, which ArviZ takes.
+    """The draws behind the published paper, as runs × draws × weights, which ArviZ takes.
 
     Past 50 support vectors only the first ten weights are kept, except for method E.
 
@@ -28,22 +29,23 @@ def read_draws(results: PathLike, dataset: str, method: str) -> Floats:
     >>> read_draws("results", "dataset1", "D").shape  # doctest: +SKIP
     (10, 125000, 3)
     """
-    found, own = Results(Path(results)), f"cache/samplers/{dataset}/{as_folder(method)}"
     if method in ("A", "F"):
         raise ValueError(f"method {method} keeps no draws; B, C, D and E do")
-    table, folder = f"cache/paper/{dataset}/rows.json", f"cache/paper/{dataset}/{method}/"
-    if found.stamp(f"{own}/rows.json"):
-        table, folder = f"{own}/rows.json", f"{own}/"
-    stamp = found.stamp(table)
-    inputs = [name for name, _ in stamp.inputs if name.startswith(folder)] if stamp else []
-    names = list(dict.fromkeys(f"{name.rpartition('/')[0]}/draws.npy" for name in inputs))
-    if not names:
+    folders = {
+        (job["script"], *job["wildcards"].values()): Path(results, job["folder"])
+        for job in read_record(Path(results, "paper"))["jobs"]
+    }
+    table = folders.get(("judge_own_sampler", dataset, as_folder(method)))
+    samples = folders.get(("run_own_sampler", dataset, as_folder(method)))
+    table = table or folders.get(("compute_bound", dataset))
+    samples = samples or folders.get(("sample_weights", dataset, method))
+    if table is None or samples is None:
         raise ValueError(f"{results} holds no finished run of method {method!r} on {dataset!r}")
-    for name in (table, *names):
-        stamp = found.stamp(name)
-        if stamp is None or stamp.sha256 != (content_hash(found.folder / name) or "missing"):
-            raise ValueError(f"{found.folder / name} is missing or damaged; run with --forceall")
-    (row,) = (row for row in read_records([found.folder / table], TableRow) if row.method == method)
-    if not row.runs:
-        raise ValueError(f"method {method} was not run on {dataset!r}: {row.note}")
-    return np.array(list(stored_draws([found.folder / name for name in names], row.runs)))
+    try:
+        (row,) = (r for r in read_records([table / "rows.json"], TableRow) if r.method == method)
+        if not row.runs:
+            raise ValueError(f"method {method} was not run on {dataset!r}: {row.note}")
+        batches = Batching(row.runs, MOST_RUNS_PER_JOB, may_exceed=True).plan(samples)
+        return np.array(list(stored_draws([samples / b / "draws.npy" for b in batches], row.runs)))
+    except FileNotFoundError as error:
+        raise ValueError(f"{error.filename} is no longer cached; run with --forceall") from None

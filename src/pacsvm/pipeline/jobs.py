@@ -1,64 +1,73 @@
-"""What every job of the workflow does around its own work: keep a log, and stamp its outputs."""
+"""What every job does around its own work: keep a log, and check that its key is true of it."""
 
 import gc
-import platform
 import re
+import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr
-from dataclasses import dataclass, replace
+from functools import cache
+from importlib import metadata
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-from pacsvm.pipeline.stamps import Results, Stamp, content_hash, loaded_software
-
-
-@dataclass
-class Job:
-    results: Results
-    stamp: Stamp  # all that is known before the work
-    is_final: bool = True  # a script clears this to have the next run try it again
+from pacsvm.core.hashes import content_hash, files_at
 
 
 @contextmanager
-def running(snakemake: Any) -> Iterator[Job]:
-    """Stamp the outputs as unfinished first, so that those of a killed job are known to be ours."""
-    given, started = snakemake.params.stamp, time.time()
-    results = Results(Path(given["results"]))
-    names = [results.name(path) for path in snakemake.output]
-    with logged(snakemake.log[0]):
-        stamp = Stamp(
-            recipe=given["recipe"],
-            script=given["script"],
-            inputs=[(results.name(path), results.stamped_hash(path)) for path in snakemake.input],
-            platform=f"{platform.system()} {platform.machine()}",
-            log=results.name(snakemake.log[0]),
-        )
-        job = Job(results, stamp)
-        results.write_stamps(names, [Stamp(log=stamp.log)] * len(names))
+def running(snakemake: Any) -> Iterator[Any]:
+    """Give a cached job its settings, and fail it unless it had the key's files and libraries."""
+    job = snakemake.params.job
+    with logged(snakemake):
+        for name, planned in job["libraries"].items():
+            if (found := installed_version(name)) != planned:
+                raise ValueError(f"the run was planned with {name} {planned}; this job has {found}")
+        changed_at = {path: _times_of_change(path) for path in job["settings"]["users_files"]}
+        _check_content(job["files"])
         try:
-            yield job
+            yield SimpleNamespace(**job["settings"])
+            _check_content(job["files"])
+            for path, before in changed_at.items():  # a file may have been put back meanwhile
+                if _times_of_change(path) != before:
+                    raise ValueError(f"{path} changed while it was read; run again")
         except BaseException:
-            for name in names:
-                (results.folder / name).unlink(missing_ok=True)
-                results.stamp_file(name).unlink(missing_ok=True)
+            for path in snakemake.output:  # also under --keep-incomplete
+                Path(path).unlink(missing_ok=True)
             raise
-        code, packages = loaded_software(since=started)
-        stamp = replace(stamp, code=code, packages=packages, is_final=job.is_final)
-        results.write_stamps(
-            names, (replace(stamp, sha256=content_hash(p)) for p in snakemake.output)
-        )
+
+
+def _check_content(hashes: Mapping[str, str]) -> None:
+    for path, planned in hashes.items():
+        if content_hash(path) != planned:
+            raise ValueError(f"{path} has changed since the run was planned; run again")
+
+
+def _times_of_change(path: str) -> list[tuple[int, int]]:
+    """No program can set these back, unlike the time of modification."""
+    return [(file.lstat().st_ctime_ns, file.stat().st_ctime_ns) for file in files_at(path)]
+
+
+@cache
+def installed_version(library: str) -> str | None:
+    """Python counts by its minor version, so that a cluster's nodes may differ in the rest."""
+    if library == "python":
+        return f"{sys.version_info.major}.{sys.version_info.minor}"
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return None
 
 
 @contextmanager
-def logged(path: str) -> Iterator[None]:
+def logged(snakemake: Any) -> Iterator[None]:
     """Send warnings and tracebacks to the log, and end it with the job's CPU time and memory.
 
     Bad input stops the job with its one message on the terminal.
     """
     gc.set_threshold(100_000)  # imports and compilation make many objects, and little garbage
-    with Path(path).open("w", encoding="utf-8") as log, redirect_stderr(log):
+    with Path(snakemake.log[0]).open("w", encoding="utf-8") as log, redirect_stderr(log):
         try:
             yield
         except (ValueError, OSError) as error:

@@ -12,8 +12,13 @@ from pacsvm.core.atomic import check_writable
 _SLURM_PROFILE = "workflow/profiles/slurm"
 
 
-def workflow_root() -> Path:
-    """Inside the package if it came from a wheel; otherwise the checkout that holds it."""
+def workflow_root(snakefile: str = "") -> Path:
+    """The folder of that Snakefile, if it is a local file and not one in a git repository.
+
+    Otherwise the workflow that came with the package: in its wheel, or in its checkout.
+    """
+    if Path(snakefile).is_file():
+        return Path(snakefile).absolute().parent
     package = Path(__file__).parents[1]
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
 

@@ -10,10 +10,9 @@ from types import ModuleType
 from typing import Any
 
 from pacsvm.core.faults import check_call, described
+from pacsvm.core.folder_names import as_folder, shared_folder
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.plugged.sampler import Sampler
-from pacsvm.pipeline.folders import as_folder, shared_folder
-from pacsvm.pipeline.stamps import content_hash
 from pacsvm.studies.theorem_status import OUR_NAMES
 
 LONGEST_NAME = 60
@@ -23,9 +22,13 @@ LONGEST_NAME = 60
 class Plugin:
     entry: str  # as the configuration has it
     file: Path
-    content: str  # that file's hash
     bounds: Mapping[str, Any]
     samplers: Mapping[str, Sampler]
+
+    @property
+    def module(self) -> str:
+        """Its name, if it is installed."""
+        return self.entry if is_module_name(self.entry) else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,7 @@ def load_plugin(entry: str) -> Plugin:
     for name, sampler in samplers.items():
         if not isinstance(sampler, Sampler):
             raise ValueError(f"the sampler {name!r} of {entry} should be a pacsvm.Sampler")
-    return Plugin(entry, file, content_hash(file) or "", bounds, samplers)
+    return Plugin(entry, file, bounds, samplers)
 
 
 def _check_names(kind: str, names: Sequence[tuple[str, Plugin]], ours: Iterable[str]) -> None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from pacsvm.paper.runs import HELD_WEIGHTS
-from pacsvm.pipeline.adapter import Adapter
 from pacsvm.pipeline.batches import run_numbers
+from pacsvm.pipeline.config import Config
 from pacsvm.pipeline.paper_plan import PaperPlan, file_megabytes
+from pacsvm.pipeline.places import Places
 
 OWN_MEGABYTES = 400  # a job on a cluster also holds two Snakemake processes, measured at 330
 LONGEST_MINUTES = 24 * 60  # partitions refuse a job that asks for much more
@@ -35,15 +36,16 @@ SMALL = asking(lambda wildcards: (300, 10))
 class Costs:
     """Before the SVM is fitted, every row counts as a support vector."""
 
-    adapter: Adapter
+    config: Config
+    places: Places
     paper: PaperPlan
 
     def _weights(self, dataset: str, method: str) -> float:
-        return min(self.paper.rows(dataset), self.adapter.config.limit(method))
+        return min(self.paper.rows(dataset), self.config.limit(method))
 
     def _run(self, dataset: str, method: str = "D") -> Cost:
         """Of the draws that one run holds at once, and of scoring them on the training rows."""
-        draws, rows = self.adapter.config.draws, self.paper.rows(dataset)
+        draws, rows = self.config.draws, self.paper.rows(dataset)
         weights = self._weights(dataset, method)
         rows += min(self.paper.test_rows(dataset), 1000)  # of more, the draws are thinned
         held = weights if method == "E" else min(weights, HELD_WEIGHTS)
@@ -57,7 +59,7 @@ class Costs:
 
     def _density(self, dataset: str) -> Cost:
         """Of one run. Three or four weights go through the lattice, and others pair by pair."""
-        draws = self.adapter.config.draws
+        draws = self.config.draws
         memory = 200 + min(400, 1e-3 * draws) + 15 * self._run(dataset, "E")[0]
         if self.paper.rows(dataset) in (3, 4):
             return memory, (4e-6 if self.paper.rows(dataset) == 3 else 1.5e-5) * draws * max(
@@ -81,18 +83,16 @@ class Costs:
         return 150 + 8 * memory + 3 * self._gram(wildcards.dataset), runs * seconds
 
     def density(self, wildcards: Any) -> Cost:
-        (memory, seconds), runs = (
-            self._density(wildcards.dataset),
-            len(run_numbers(wildcards.batch)),
-        )
+        memory, seconds = self._density(wildcards.dataset)
+        runs = len(run_numbers(wildcards.batch))
         return memory + runs * self._run(wildcards.dataset, "E")[0], runs * seconds
 
     def reading_draws(self, wildcards: Any) -> Cost:
         """For a job that reads the model, and the draws a batch at a time."""
-        dataset = self.paper.dataset(wildcards)
+        dataset = wildcards.dataset
         run = self._run(dataset)[0]
-        memory = 150 + self._gram(dataset) + (self.paper.runs_per_job + 4) * run
-        return memory + 2e-4 * self.adapter.config.draws, 0.1 * self.adapter.config.runs * run
+        memory = 150 + self._gram(dataset) + (self.paper.runs.size + 4) * run
+        return memory + 2e-4 * self.config.draws, 0.1 * self.config.runs * run
 
     def side_experiments(self, wildcards: Any) -> Cost:
         costs = [(self._density(name), self._run(name)) for name in self.paper.audited]
@@ -104,37 +104,34 @@ class Costs:
         return 200 + sum(5 + self._gram(name) for name in datasets), 5 + len(datasets)
 
     def own_sampler(self, wildcards: Any) -> Cost:
-        config, (memory, seconds) = self.adapter.config, self._run(wildcards.dataset)
+        config, (memory, seconds) = self.config, self._run(wildcards.dataset)
         whole_run = 8e-6 * config.draws * self._weights(wildcards.dataset, "B")
         return 350 + (config.runs + 20) * memory + 3 * whole_run, 20 + 10 * config.runs * seconds
 
     def case(self, wildcards: Any) -> Cost:
-        settings, names = (
-            self.paper.case_settings(wildcards),
-            self.adapter.config.sensitivity.datasets,
-        )
+        settings, names = self.paper.case_settings(wildcards), self.config.sensitivity.datasets
         per_draw = sum(3e-5 + 2e-10 * min(self.paper.rows(name), 4500) ** 2 for name in names)
         if wildcards.get("size") or "size" in settings:
             per_draw = 1e-3
         return 650, 20 + settings["draws"] * settings["runs"] * per_draw
 
     def dimension(self, wildcards: Any) -> Cost:
-        section = self.adapter.config.sensitivity
+        section = self.config.sensitivity
         draws = max(section.dimension.draws)
         return 400 + 4e-3 * draws, 10 + 1e-9 * section.runs * draws**2
 
     def trials(self, wildcards: Any) -> Cost:
-        deltas = len(self.adapter.config.coverage.deltas)
+        deltas = len(self.config.coverage.deltas)
         return 700, 10 * len(run_numbers(wildcards.batch)) * deltas
 
     def summary_of_trials(self, wildcards: Any) -> Cost:
-        return 150 + 0.2 * self.adapter.config.coverage.trials, 10
+        return 150 + 0.2 * self.config.coverage.trials, 10
 
-    def splits(self, file: str | None, batch: str) -> Cost:
-        size = file_megabytes(self.adapter.on_disk(file)) if file else 0
+    def splits(self, files: list[str], batch: str) -> Cost:
+        size = sum(file_megabytes(self.places.users_file(file)) for file in files)
         memory = max(700 + 25 * size, 1100 + 150 * min(size, 15))
         return memory, len(run_numbers(batch)) * (60 + 20 * size + 10 * size**2)
 
     def certificate(self, file: str) -> Cost:
-        size = file_megabytes(self.adapter.on_disk(file))
+        size = file_megabytes(self.places.users_file(file))
         return 500 + min(800, 100 * size) + 25 * size, 60 + 3 * size

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pacsvm.core.faults import Fault
+from pacsvm.core.record_files import write_records
 from pacsvm.core.seeds import stream
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labelled import read_dataset
 from pacsvm.pipeline.batches import indices
-from pacsvm.pipeline.cache import write_records
-from pacsvm.pipeline.jobs import Job
 from pacsvm.pipeline.plugins import load_plugin
 from pacsvm.studies.bound_file import BoundFile
 from pacsvm.studies.sources import built_in
@@ -23,16 +22,15 @@ def bound_file(described: Mapping[str, Any]) -> BoundFile:
     return BoundFile(plugin.file, plugin.bounds)
 
 
-def write_outcomes(job: Job, outcomes: Sequence[Any], output: Any) -> None:
+def write_outcomes(outcomes: Sequence[Any], output: Any) -> None:
     faults = [one for one in outcomes if isinstance(one, Fault)]
     write_records(output.results, (one for one in outcomes if not isinstance(one, Fault)))
     write_records(output.faults, faults)
-    job.is_final = not any(fault.is_fatal for fault in faults)
 
 
-def compared_data(name: str, files: Any, params: Any) -> Dataset:
-    if files.file:
-        return read_dataset(files.file, **params.reading)
+def compared_data(name: str, params: Any) -> Dataset:
+    if params.users_files:
+        return read_dataset(params.users_files[0], **params.reading)
     examples = built_in(name, params.seed)
     return Dataset(examples.rows, examples.signs)
 

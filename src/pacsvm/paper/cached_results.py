@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from pacsvm.core.record_files import read_arrays, read_records
 from pacsvm.paper.diagnostics import Mixing
 from pacsvm.paper.estimates import TableRow
 from pacsvm.paper.printed import printed_tables
@@ -10,13 +11,12 @@ from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.replication import OwnResult, Replication, Study
 from pacsvm.paper.side_results import DensityError, SideExperiments
 from pacsvm.paper.svm import PaperSvm
-from pacsvm.pipeline.cache import read_arrays, read_records
 
 
 def read_replication(files: Any, settings: dict[str, Any], datasets: dict[str, Any]) -> Replication:
     """From the inputs of `write_page`."""
     printed, studies = printed_tables(), []
-    experiments = {Path(path).parent.name: path for path in files.experiments}
+    experiments = {Path(path).stem: path for path in files.experiments}
     for place, (name, definition) in enumerate(datasets.items()):
         model, case = read_arrays(files.models[place], PaperSvm), None
         rows = {row.method: row for row in read_records([files.rows[place]], TableRow)}

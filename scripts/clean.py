@@ -1,0 +1,11 @@
+"""Delete from the cache all that this configuration does not use, and say what that freed."""
+
+from pathlib import Path
+
+from pacsvm.core.wording import counted
+from pacsvm.pipeline.cleaning import clean
+from pacsvm.pipeline.jobs import logged
+
+with logged(snakemake):
+    files, size = clean(Path(snakemake.params.results), snakemake.params.used)
+    print(f"Freed {size / 1e6:,.1f} MB, in {counted(files, 'file')}, from the cache.", flush=True)

@@ -1,0 +1,96 @@
+# From the cache to results/paper/ and the other folders.
+
+from pacsvm.core.atomic import check_writable
+
+
+wildcard_constraints:
+    folder="[^/]+(?:/[^/]+)?",
+
+
+rule publish:
+    """Copy a finished result to its folder. Then fail if one of its plug-ins had a fault."""
+    input:
+        inputs_of_publish,
+    output:
+        touch(local(MARKERS.published("{folder}"))),
+    log:
+        CACHE.path("logs", "publish", "{folder}.log"),
+    retries: 0
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        results=lambda wildcards: str(CACHE.on_disk),
+        record=lambda wildcards, input: PUBLICATIONS[wildcards.folder].record,
+        parts=lambda wildcards: PUBLICATIONS[wildcards.folder].parts,
+        job_folders=lambda wildcards, input: PUBLICATIONS[wildcards.folder].job_folders,
+    script:
+        "../../scripts/publish.py"
+
+
+FOLDER_OF = {f"{name}/{file}": name for name, one in PUBLICATIONS.items() for file in one.files}
+
+
+rule provide_file:
+    """One published file, as a target or as another workflow's input. Its whole folder is made."""
+    input:
+        lambda wildcards: result_and_marker(FOLDER_OF[wildcards.file]),
+        lambda wildcards: made_files(FOLDER_OF[wildcards.file]),
+    output:
+        CACHE.path("{file}"),
+    log:
+        CACHE.path("logs", "provide_file", "{file}.log"),
+    wildcard_constraints:
+        file=f"(?!cache/)(?:{one_of(FOLDER_OF)})",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        results=lambda wildcards: str(CACHE.on_disk),
+        folder=lambda wildcards: FOLDER_OF[wildcards.file],
+    script:
+        "../../scripts/provide_file.py"
+
+
+checkpoint await_made_files:
+    """A key needs a file's content. So if a rule makes the file, planning goes on after this."""
+    input:
+        inputs_of_await_made_files,
+    output:
+        touch(local(MARKERS.ready("{folder}"))),
+    localrule: True
+
+
+rule clean:
+    """Delete from the cache all that no target uses under this configuration."""
+    log:
+        CACHE.path("logs", "clean.log"),
+    retries: 0
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        results=lambda wildcards: str(CACHE.on_disk),
+        used=lambda wildcards: used_by(PUBLICATIONS.values()),
+    script:
+        "../../scripts/clean.py"
+
+
+onstart:
+    try:
+        check_writable(CACHE.on_disk, [])
+    except ValueError as error:
+        raise WorkflowError(str(error)) from None
+
+
+onsuccess:
+    if targets() in ([], ["paper"]) and PUBLICATIONS["paper"].is_current():
+        print("", (CACHE.on_disk / "paper" / "summary.txt").read_text("utf-8"), sep="\n")
+        page = CACHE.on_disk / "paper" / "index.html"
+        print(f"The verdict, the claims, the figures and the audit: {page}")
+
+
+onerror:
+    for publication in NOT_CURRENT:
+        if not publication.is_current():
+            logger.warning(publication.warning())
