@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numpy.polynomial import polynomial
 from scipy.spatial.distance import cdist
 
 from pacsvm.core.summation import lattice
@@ -53,7 +54,10 @@ def test_the_lattice_declines_when_too_many_points_are_in_doubt(monkeypatch):
 
 def test_the_windows_error_table_holds_between_the_places_where_it_was_measured():
     fitted, fractions = window(), np.random.default_rng(0).random(300)
-    weights, taps = fitted.weights(fractions), np.pad(fitted.taps, (0, 40))
+    weights, taps = (
+        polynomial.polyval(fractions, fitted.coefficients).T,
+        np.pad(fitted.taps, (0, 40)),
+    )
     for gap, limit in enumerate(fitted.errors):
         between = taps[np.abs(gap + np.subtract.outer(np.arange(WIDTH), np.arange(WIDTH)))]
         exact = np.exp2(-((SPACING * (gap + np.subtract.outer(fractions, fractions))) ** 2))

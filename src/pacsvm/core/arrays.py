@@ -30,6 +30,20 @@ def dense(matrix: Matrix) -> Floats:
     return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix, dtype=np.float64)
 
 
+def runs_of_rows(rows: Array) -> tuple[Integers, Integers]:
+    """Where each run of equal rows starts, and how long it is.
+
+    >>> [part.tolist() for part in runs_of_rows(np.array([[1, 2], [1, 2], [1, 3], [1, 2]]))]
+    [[0, 2, 3], [2, 1, 1]]
+    """
+    is_new = np.ones(len(rows), dtype=bool)
+    is_new[1:] = rows[1:, 0] != rows[:-1, 0]
+    doubtful = np.flatnonzero(~is_new)  # the first column settles most rows
+    is_new[doubtful] = (rows.take(doubtful, axis=0) != rows.take(doubtful - 1, axis=0)).any(axis=1)
+    firsts = np.flatnonzero(is_new)
+    return firsts, np.diff(firsts, append=len(rows))
+
+
 def ranks_within(codes: Integers) -> Integers:
     """How many earlier items have the same code as each item.
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacsvm.core.arrays import Floats
+from pacsvm.core.arrays import Floats, runs_of_rows
 from pacsvm.core.summation.lattice import FEWEST_POINTS, lattice_sums
 from pacsvm.core.summation.pairs import pair_sums
 
@@ -29,19 +29,19 @@ def kde_logpdf(samples: ArrayLike, bandwidth: str | float = "scott") -> Floats:
     draws = _checked(samples)
     count, dimension = draws.shape
     factor = _factor(bandwidth, count, dimension)
-    white, log_determinant = _whiten(draws)
+    columns, log_determinant = _whiten(draws)
 
     # A chain repeats a draw whenever it rejects: sum each run of repeats once.
-    is_new = np.concatenate([[True], (draws[1:] != draws[:-1]).any(axis=1)])
-    run = np.cumsum(is_new) - 1
-    to_base_two = math.sqrt(math.log2(math.e) / 2) / factor
-    points, weights = white[is_new] * to_base_two, np.bincount(run).astype(np.float64)
+    firsts, repeats = runs_of_rows(draws)
+    columns = columns.take(firsts, axis=1)
+    columns *= math.sqrt(math.log2(math.e) / 2) / factor  # for a kernel in base two
+    points, weights = columns.T, repeats.astype(np.float64)
     sums = lattice_sums(points, weights)
     if sums is None:
         sums = pair_sums(points, weights)
 
     log_volume = dimension * math.log(factor * math.sqrt(2 * math.pi)) + log_determinant
-    log_density: Floats = np.log(sums / count)[run] - log_volume
+    log_density: Floats = np.repeat(np.log(sums / count) - log_volume, repeats)
     return log_density
 
 
@@ -79,7 +79,7 @@ def _factor(bandwidth: str | float, count: int, dimension: int) -> float:
 
 
 def _whiten(draws: Floats) -> tuple[Floats, float]:
-    """The draws with unit covariance, and the log determinant of the map back."""
+    """The draws' columns with unit covariance, and the log determinant of the map back."""
     columns = np.array(draws.T, order="C")
     ranges = np.ptp(columns, axis=1, keepdims=True)
     if not ranges.all():
@@ -96,4 +96,4 @@ def _whiten(draws: Floats) -> tuple[Floats, float]:
         )
     root = np.linalg.cholesky(covariance)
     log_determinant = np.log(np.diag(root)).sum() + np.log(ranges).sum()
-    return (np.linalg.inv(root) @ columns).T, float(log_determinant)
+    return np.linalg.inv(root) @ columns, float(log_determinant)

@@ -1,7 +1,8 @@
 """The lattice method's inner loops.
 
-Within one slab, a point touches a few planes, each of WIDTH rows of WIDTH nodes. Its ``windows``
-hold its weight on the nodes along each axis.
+Within one slab, a point touches a few planes, each of WIDTH rows of WIDTH nodes. ``windows`` is
+room for one point's weights on the nodes along each axis. They are worked out again at each slab,
+since those of all the points would take more memory than the lattice.
 """
 
 from typing import Any
@@ -15,6 +16,7 @@ from pacsvm.core.arrays import Array, Floats, Integers
 from pacsvm.core.jit import jit, operation
 
 WIDTH = 8  # nodes that a point touches along each axis
+DEGREE = 9  # of a window, as a polynomial in how far into its cell the point is
 CHUNK = 32  # points that share a bounding box in `add_directly`
 
 
@@ -27,6 +29,21 @@ def _multiply_add(builder: Any, scalar: Any, row: Any, total: Any) -> Any:
     first = builder.insert_element(row.type(None), scalar, lanes.element(0))
     repeated = builder.shuffle_vector(first, first, lanes(None))
     return builder.fadd(builder.fmul(repeated, row, flags=["contract"]), total, flags=["contract"])
+
+
+@operation(types.int64)
+def _set_window(builder: Any, windows: Any, axis: Any, coefficients: Any, place: Any) -> Any:
+    """Evaluate a point's window on one axis by Horner's rule, and return its cell."""
+    kind, cell = ir.DoubleType(), builder.fptosi(place, axis.type)
+    fraction = builder.fsub(place, builder.sitofp(cell, kind))
+    value, *lower = (
+        builder.load(_row(builder, coefficients, axis.type(power * WIDTH), kind), align=8)
+        for power in range(DEGREE, -1, -1)
+    )
+    for coefficient in lower:
+        value = _multiply_add(builder, fraction, value, coefficient)
+    builder.store(value, _row(builder, windows, builder.mul(axis, axis.type(WIDTH)), kind), align=8)
+    return cell
 
 
 def _plane(builder: Any, at: Any, stride: Any, windows: Any, start: Any) -> Any:
@@ -67,34 +84,55 @@ def _read_plane(builder: Any, slab: Any, *where: Any) -> Any:
 
 @jit
 def spread(
-    slab: Floats, depths: Integers, corners: Integers, windows: Floats, weights: Floats
+    slab: Floats,
+    number: int,
+    first: int,
+    stop: int,
+    places: Floats,
+    coefficients: Floats,
+    windows: Floats,
+    weights: Floats,
 ) -> None:
-    """Add the points' weights to a slab that is ``depths`` nodes into their first window."""
+    """Add the weights of the points from ``first`` to ``stop`` to the slab of this number."""
     _, height, stride = slab.shape
-    dimension = windows.shape[1]
-    for point in range(len(corners)):
-        weight = weights[point] * windows[point, 0, depths[point]]
-        start = ((point + 1) * dimension - 2) * WIDTH
-        for plane in range(min(len(slab), WIDTH)):
-            scale = weight * windows[point, 1, plane] if dimension == 4 else weight
-            _add_plane(
-                scale, slab, corners[point] + plane * height * stride, stride, windows, start
-            )
+    dimension = len(places)
+    planes, start = (WIDTH if dimension == 4 else 1), (dimension - 2) * WIDTH
+    for point in range(first, stop):
+        depth, corner = number - _set_window(windows, 0, coefficients, places[0, point]), 0
+        for axis in range(1, dimension):
+            corner *= slab.shape[3 + axis - dimension]
+            corner += _set_window(windows, axis, coefficients, places[axis, point])
+        weight = weights[point] * windows[0, depth]
+        for plane in range(planes):
+            scale = weight * windows[1, plane] if dimension == 4 else weight
+            _add_plane(scale, slab, corner + plane * height * stride, stride, windows, start)
 
 
 @jit
-def gather(slab: Array, depths: Integers, corners: Integers, windows: Floats, sums: Floats) -> None:
+def gather(
+    slab: Array,
+    number: int,
+    first: int,
+    stop: int,
+    places: Floats,
+    coefficients: Floats,
+    windows: Floats,
+    sums: Floats,
+) -> None:
     """The reverse of `spread`: add the slab's share to each point's sum."""
     _, height, stride = slab.shape
-    dimension = windows.shape[1]
-    for point in range(len(corners)):
-        total, start = 0.0, ((point + 1) * dimension - 2) * WIDTH
-        for plane in range(min(len(slab), WIDTH)):
-            value = _read_plane(
-                slab, corners[point] + plane * height * stride, stride, windows, start
-            )
-            total += value * windows[point, 1, plane] if dimension == 4 else value
-        sums[point] += total * windows[point, 0, depths[point]]
+    dimension = len(places)
+    planes, start = (WIDTH if dimension == 4 else 1), (dimension - 2) * WIDTH
+    for point in range(first, stop):
+        depth, corner = number - _set_window(windows, 0, coefficients, places[0, point]), 0
+        for axis in range(1, dimension):
+            corner *= slab.shape[3 + axis - dimension]
+            corner += _set_window(windows, axis, coefficients, places[axis, point])
+        total = 0.0
+        for plane in range(planes):
+            value = _read_plane(slab, corner + plane * height * stride, stride, windows, start)
+            total += value * windows[1, plane] if dimension == 4 else value
+        sums[point] += total * windows[0, depth]
 
 
 @jit

@@ -10,11 +10,12 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import polynomial
 
-from pacsvm.core.arrays import Floats, blocks
-from pacsvm.core.summation.stencils import WIDTH
+from pacsvm.core.arrays import Array, Floats
+from pacsvm.core.summation.stencils import DEGREE, WIDTH
 
 SPACING = 0.375  # between nodes, for the kernel 2^(−x²)
-_SHARPNESS, _DEGREE, _TAPS = 18.75, 9, 12
+_SHARPNESS, _TAPS = 18.75, 12
+REACH = _TAPS - 1  # of the filter, in nodes to each side
 _SAFETY = 1.25  # for the errors between the places where they are measured
 
 
@@ -27,20 +28,13 @@ class Window:
     errors: Floats  # the most that the approximation is off between two lattice cells
     ceilings: Floats  # the most that it, or the kernel, can be
 
-    def weights(self, fractions: Floats) -> Floats:
-        """The weights on WIDTH nodes of points that lie these fractions into their cells."""
-        flat, weights = fractions.ravel(), np.empty((fractions.size, WIDTH))
-        for block in blocks(len(flat), _DEGREE, cells=100_000):
-            weights[block] = polynomial.polyvander(flat[block], _DEGREE) @ self.coefficients
-        return weights.reshape(*fractions.shape, WIDTH)
-
 
 @cache
 def window() -> Window:
     fractions = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
     places = (fractions[:, None] + WIDTH / 2 - 1 - np.arange(WIDTH)) / (WIDTH / 2)
     shape = np.exp(_SHARPNESS * (np.sqrt(np.maximum(1 - places**2, 0)) - 1))
-    coefficients = polynomial.polyfit(fractions, shape, _DEGREE)
+    coefficients = np.ascontiguousarray(polynomial.polyfit(fractions, shape, DEGREE))
     weights = polynomial.polyval(fractions, coefficients).T
 
     gaps = np.arange(_TAPS + 2 * WIDTH)
@@ -52,3 +46,10 @@ def window() -> Window:
     taps = np.linalg.lstsq(design.reshape(-1, _TAPS), kernel.ravel())[0]
     errors = _SAFETY * np.abs(design @ taps - kernel).max(axis=(1, 2))
     return Window(coefficients, taps, errors, kernel.max(axis=(1, 2)) + errors)
+
+
+def toeplitz(table: Floats, size: int) -> Array:
+    """One of the window's tables as a float32 matrix between ``size`` nodes."""
+    apart = np.abs(np.subtract.outer(np.arange(size), np.arange(size)))
+    matrix: Array = np.pad(table, (0, size))[apart].astype(np.float32)
+    return matrix
