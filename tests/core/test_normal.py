@@ -8,5 +8,5 @@ from pacsvm.core.normal import normal_cdf
 
 @given(centre=st.floats(-10, 10) | st.floats(allow_nan=False))
 def test_it_is_scipys(centre):
-    points = centre + np.linspace(-1, 1, 5001)
+    points = centre + np.linspace(-1, 1, 20_001)
     assert np.abs(normal_cdf(points) - ndtr(points)).max() < 1e-11

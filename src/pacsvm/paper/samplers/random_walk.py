@@ -1,31 +1,39 @@
-"""Plain MCMC. It loops over Python floats, which is quicker than loading a compiler in each job."""
+"""Plain MCMC. It loops in Python, which is quicker than loading a compiler in each job."""
 
 import math
-from operator import sub
 
 import numpy as np
 
 from pacsvm.core.arrays import Floats, blocks
 from pacsvm.paper.svm import PaperSvm
 
+_STRETCH = 64  # steps whose inner products are worked out together
+
 
 def draw(
     model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None = None
 ) -> Floats:
-    """Metropolis with target N(α, I), eq. (14)–(15)."""
+    """Metropolis with target N(α, I), eq. (14)–(15).
+
+    A step s from the offset o = a − α is taken if its slack, −ln U − ‖s‖²/2 − s·o, is positive.
+    Taking it lowers each later slack by an inner product, so the loop never handles a state.
+    """
     dimension = len(model.weights)
-    steps = rng.standard_normal((count, dimension)) * (2.38 / math.sqrt(dimension))
-    allowances = 2 * rng.standard_exponential(count)  # −2 ln U
-    moved = np.zeros(count, dtype=bool)
+    steps = rng.standard_normal((count, dimension))
+    steps *= 2.38 / math.sqrt(dimension)
+    slacks = rng.standard_exponential(count) - np.einsum("ij,ij->i", steps, steps) / 2
     start = model.weights if start is None else start
-    offset = tuple((start - model.weights).tolist())
-    energy = math.hypot(*offset) ** 2
-    for block in blocks(count, dimension, cells=100_000):
-        backs = zip(*(-steps[block]).T.tolist(), strict=True)  # as tuples, which math.dist wants
-        moves = zip(backs, allowances[block].tolist(), strict=True)
-        for time, (back, allowance) in enumerate(moves, block.start):
-            proposed_energy = math.dist(offset, back) ** 2  # most proposals need not be built
-            if proposed_energy - energy < allowance:
-                offset, energy = tuple(map(sub, offset, back)), proposed_energy
-                moved[time] = True
-    return start + np.cumsum(steps * moved[:, None], axis=0)
+    offset, moved = start - model.weights, np.zeros(count)
+    for block in blocks(count, 1, cells=_STRETCH):
+        stretch, slack, taken = steps[block], slacks[block], moved[block]
+        slack -= stretch @ offset
+        products = stretch @ stretch.T
+        for time, left in enumerate(slack.data):  # a view, so it sees each change
+            if left > 0:
+                slack -= products[time]
+                taken[time] = 1
+        offset += taken @ stretch
+    steps *= moved[:, None]
+    np.cumsum(steps, axis=0, out=steps)
+    steps += start
+    return steps
