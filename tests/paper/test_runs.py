@@ -37,6 +37,20 @@ def test_a_streamed_run_summarises_all_of_its_draws(method):
     assert run.normal_gaps == pytest.approx(gaps)
 
 
+@pytest.mark.parametrize("most_repeats", [1, 4])
+def test_scoring_each_state_once_gives_the_scores_of_every_draw(most_repeats):
+    rng = np.random.default_rng(0)
+    states = rng.standard_normal((6000, 4))
+    states[:50, 0] = 1  # states that differ in their later weights alone
+    draws = np.repeat(states, rng.integers(most_repeats, size=len(states)) + 1, axis=0)
+    margins = MODEL.signs * (draws @ MODEL.gram.T + MODEL.intercept)
+    accuracies, tail_errors = MODEL.scores(draws)
+    assert np.array_equal(accuracies, np.mean(margins > 0, axis=1))
+    assert np.abs(tail_errors - ndtr(-margins / MODEL.kernel_lengths).mean(axis=1)).max() < 1e-11
+    tested = replace(MODEL, test_signs=MODEL.signs, test_gram=MODEL.gram)
+    assert tested.test_error(draws) == pytest.approx(np.mean(margins <= 0))
+
+
 def test_many_weights_are_streamed_and_few_are_stored():
     rng = np.random.default_rng(0)
     model = fit_model(twonorm(300, rng), Kernel("rbf", 0.05), 1.0, 1000)

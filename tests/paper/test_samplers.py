@@ -1,11 +1,14 @@
 """One harness holds every sampler to its stationary law."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support import paper_model
 
 from pacsvm.paper import algorithm1
 from pacsvm.paper.methods import SAMPLED_METHODS
+from pacsvm.paper.samplers import random_walk
 
 SAMPLERS = {letter: method for letter, method in SAMPLED_METHODS.items() if method.draw}
 MODEL = paper_model("dataset2")
@@ -62,6 +65,30 @@ def test_the_shortcut_at_rho_zero_is_the_same_chain():
     noise = rng.standard_normal((5000, 4))
     slow = algorithm1.accuracy_chain(MODEL, 0.0, noise, rng.random(5000), MODEL.weights)
     assert np.array_equal(algorithm1.draw(MODEL, 5000, 0.0, np.random.default_rng(3)), slow)
+
+
+@pytest.mark.parametrize("rho", [0.0, 0.6])
+def test_the_refined_chain_reports_the_accuracy_of_each_state(rho):
+    start, rng = MODEL.weights + 1, np.random.default_rng(0)
+    draws, accuracies = algorithm1.scored_draws(MODEL, 2000, rho, rng, start)
+    assert np.array_equal(accuracies, accuracy(draws))
+
+
+@pytest.mark.parametrize("dimension", [1, 4, 150])
+def test_the_random_walk_is_metropolis_step_by_step(dimension):
+    rng = np.random.default_rng(0)
+    weights, start = rng.standard_normal((2, dimension))
+    found = random_walk.draw(replace(MODEL, weights=weights), 1000, 0.0, rng, start)
+
+    rng = np.random.default_rng(0)
+    weights, state = rng.standard_normal((2, dimension))
+    steps = rng.standard_normal((1000, dimension)) * 2.38 / np.sqrt(dimension)
+    expected = []
+    for step, allowance in zip(steps, rng.standard_exponential(1000), strict=True):
+        rise = np.sum((state + step - weights) ** 2 - (state - weights) ** 2) / 2
+        state = state + step if rise < allowance else state
+        expected.append(state)
+    assert np.allclose(found, expected, rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize(("method", "rho"), [("C", 0.0), ("D", 0.0), ("D", 0.9)])

@@ -16,13 +16,23 @@ def draw(
     model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None = None
 ) -> Floats:
     """``count`` states of the chain, which goes on from ``start``, or else from α."""
+    return scored_draws(model, count, rho, rng, start)[0]
+
+
+def scored_draws(
+    model: PaperSvm, count: int, rho: float, rng: np.random.Generator, start: Floats | None
+) -> tuple[Floats, Floats]:
+    """The same states, and the training accuracy of each."""
     # Lines 1 and 2: the mean is α, and we take the variance to be 1.
-    noise = rng.standard_normal((count, len(model.weights))) * math.sqrt(1 - rho**2)
+    states = np.empty((1 + count, len(model.weights)))
+    noise = rng.standard_normal(out=states[1:])
     uniforms = rng.random(count)
-    start = model.weights if start is None else start  # line 3
+    states[0] = model.weights if start is None else start  # line 3
     if rho == 0:
-        return _accept_independent(model, np.vstack([start, model.weights + noise]), uniforms)
-    return accuracy_chain(model, rho, noise, uniforms, start)
+        noise += model.weights  # which makes it the proposals
+        return _accept_independent(model, states, uniforms)
+    draws = accuracy_chain(model, rho, noise * math.sqrt(1 - rho**2), uniforms, states[0])
+    return draws, model.accuracy(draws)
 
 
 def accuracy_chain(
@@ -44,7 +54,7 @@ def accuracy_chain(
     return model.weights + offsets  # line 14
 
 
-def _accept_independent(model: PaperSvm, states: Floats, uniforms: Floats) -> Floats:
+def _accept_independent(model: PaperSvm, states: Floats, uniforms: Floats) -> tuple[Floats, Floats]:
     """`accuracy_chain` at ρ = 0, where the start and all the proposals can be scored beforehand."""
     accuracies, levels = model.accuracy(states), np.concatenate([[0.0], uniforms])
     path = np.arange(len(states))  # as if every proposal were accepted
@@ -54,4 +64,4 @@ def _accept_independent(model: PaperSvm, states: Floats, uniforms: Floats) -> Fl
         rejected = steps[levels[steps] * accuracies[path[steps - 1]] > accuracies[steps]]
         path[rejected] = path[rejected - 1]
         is_open[steps] = False
-    return states.take(path[1:], axis=0)
+    return states.take(path[1:], axis=0), accuracies.take(path[1:])

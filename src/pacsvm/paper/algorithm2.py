@@ -11,6 +11,7 @@ import numpy as np
 
 from pacsvm.core.arrays import Floats
 from pacsvm.core.seeds import stream
+from pacsvm.paper import algorithm1
 from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.methods import Method
 from pacsvm.paper.runs import Run, Thinning, mean_run, normal_gaps, normal_logpdf
@@ -41,14 +42,17 @@ def sample(
     measured, last = [], None
     kept: list[list[Floats]] = [[] for _ in thinnings]
     for piece in pieces:
-        draws = method.draw(model, piece.stop - piece.start, rho, rng, last)  # line 3
-        without_feedback = draws
-        if method.has_feedback:
-            without_feedback = independent.draw(model, len(draws), 0.0, second_rng)
+        count = piece.stop - piece.start
+        if method.has_feedback:  # its chain has had to score the draws already
+            draws, accuracies = algorithm1.scored_draws(model, count, rho, rng, last)  # line 3
+            tail_errors = model.tail_error(independent.draw(model, count, 0.0, second_rng))
+        else:
+            draws = method.draw(model, count, rho, rng, last)  # line 3
+            accuracies, tail_errors = model.scores(draws)
         run = Run(
             kl=sampled_kl(draws, normal_logpdf(draws, model.weights)),  # lines 5 and 6, for B to D
-            error=float(np.mean(1 - model.accuracy(draws))),  # line 7
-            tail_error=float(np.mean(model.tail_error(without_feedback))),  # line 7, as we infer it
+            error=float(np.mean(1 - accuracies)),  # line 7
+            tail_error=float(np.mean(tail_errors)),  # line 7, as we infer it: without feedback
             test_error=model.test_error(draws),
             normal_gaps=normal_gaps(draws, model.weights) if method.has_feedback else (),
         )

@@ -30,11 +30,11 @@ def exact_run(model: PaperSvm, draws: int, rng: np.random.Generator) -> Run:
     total, sums = 0.0, np.zeros(4)
     for block in blocks(draws, len(model.weights)):
         sample = independent.draw(model, block.stop - block.start, 0.0, rng)
-        accuracy = model.accuracy(sample)
+        accuracy, tail_errors = model.scores(sample)
         total += accuracy.sum()
         sums[0] += accuracy @ np.log(np.where(accuracy > 0, accuracy, 1))
         sums[1] += accuracy @ (1 - accuracy)
-        sums[2] += accuracy @ model.tail_error(sample)
+        sums[2] += accuracy @ tail_errors
         sums[3] += accuracy.sum() * (model.test_error(sample, accuracy) or 0)
     log_accuracy, error, tail_error, test_error = (sums / total).tolist()
     (normaliser, shift), alpha = moments(model), model.weights

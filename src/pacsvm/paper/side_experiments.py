@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from pacsvm.core.arrays import Floats, blocks
+from pacsvm.core.arrays import Floats, Integers, blocks
 from pacsvm.core.density import kde_logpdf
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.svm import Svm
@@ -28,18 +28,16 @@ def run_side_experiments(
     bandwidth: str | float,
     rng: np.random.Generator,
 ) -> SideExperiments:
-    noise = rng.standard_normal((draws, len(model.weights)))
-    walk = literal_walk(model, noise, rng.random(draws))
     steps = np.unique(np.geomspace(1, draws, 200).round().astype(int))
-    distances = np.linalg.norm(walk[steps - 1] - model.weights, axis=1)
-
+    distances = _distances_walked(model, steps, rng)
     rate = acceptance_rate(algorithm1.draw(model, draws, rho, rng))
     kls, errors, tail_errors = [], [], []
     for _ in range(BLIND_RUNS):
         chain = blind_chain(model.weights, draws, rho, rate, rng)
         kls.append(sampled_kl(chain, kde_logpdf(chain, bandwidth)))
-        errors.append(np.mean(1 - model.accuracy(chain)))
-        tail_errors.append(np.mean(model.tail_error(chain)))
+        accuracy, tail_error = np.mean(model.scores(chain), axis=1)
+        errors.append(1 - accuracy)
+        tail_errors.append(tail_error)
     return SideExperiments(
         walk_steps=steps.astype(float),
         walk_distances=distances,
@@ -51,6 +49,14 @@ def run_side_experiments(
         blind_errors=np.array(errors),
         blind_tail_errors=np.array(tail_errors),
     )
+
+
+def _distances_walked(model: PaperSvm, steps: Integers, rng: np.random.Generator) -> Floats:
+    """How far the literal walk is from α after each of these numbers of steps."""
+    noise = rng.standard_normal((steps[-1], len(model.weights)))
+    walk = literal_walk(model, noise, rng.random(steps[-1]))
+    distances: Floats = np.linalg.norm(walk[steps - 1] - model.weights, axis=1)
+    return distances
 
 
 def literal_walk(model: PaperSvm, noise: Floats, uniforms: Floats) -> Floats:

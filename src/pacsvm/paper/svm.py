@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pacsvm.core.arrays import BLOCK_CELLS, Floats, blocks
+from pacsvm.core.arrays import BLOCK_CELLS, Floats, Integers, blocks, runs_of_rows
 from pacsvm.core.normal import normal_cdf
 
 MOST_TEST_ROWS = 50_000
@@ -45,10 +45,10 @@ class PaperSvm:
 
     def accuracy(self, concepts: Floats) -> Floats:
         """The training accuracy of each row of weights. A zero margin is an error."""
-        correct = np.empty(len(concepts))
+        accuracies = np.empty(len(concepts))
         for block in self._blocks(len(concepts)):
-            correct[block] = (self._margins(concepts[block]) > 0).sum(axis=0, dtype=np.int32)
-        return correct / len(self.signs)
+            accuracies[block] = _positive_shares(self._margins(concepts[block]))
+        return accuracies
 
     def test_error(self, concepts: Floats, shares: Floats | None = None) -> float | None:
         """The mean test error of the rows of weights. Many are thinned evenly, to save time."""
@@ -56,17 +56,25 @@ class PaperSvm:
             return None
         kept = slice(None, None, math.ceil(len(concepts) * len(self.test_signs) / TESTED_CELLS))
         tested = replace(self, signs=self.test_signs, gram=self.test_gram)
-        errors = 1 - tested.accuracy(concepts[kept])
+        distinct, repeats = _without_repeats(concepts[kept])
+        errors = 1 - np.repeat(tested.accuracy(distinct), repeats)
         return float(np.average(errors, weights=None if shares is None else shares[kept] + 1e-300))
 
     def tail_error(self, concepts: Floats) -> Floats:
         """For each row of weights a, the mean of Φ(−y·(a·k + b)/‖k‖) over the training rows."""
-        errors, lengths = np.empty(len(concepts)), self.kernel_lengths[:, None]
-        for block in self._blocks(len(concepts)):
-            margins = self._margins(concepts[block])
-            margins /= -lengths
-            errors[block] = normal_cdf(margins).mean(axis=0)
-        return errors
+        return self.scores(concepts)[1]
+
+    def scores(self, concepts: Floats) -> tuple[Floats, Floats]:
+        """`accuracy` and `tail_error` from one matrix product, which is most of their cost."""
+        distinct, repeats = _without_repeats(concepts)
+        scores, scales = np.empty((2, len(distinct))), -1 / self.kernel_lengths[:, None]
+        for block in self._blocks(len(distinct)):
+            margins = self._margins(distinct[block])
+            scores[0, block] = _positive_shares(margins)
+            margins *= scales
+            scores[1, block] = normal_cdf(margins).mean(axis=0)
+        accuracies, errors = np.repeat(scores, repeats, axis=1)
+        return accuracies, errors
 
     def _margins(self, concepts: Floats) -> Floats:
         """y·(a·k + b), with a row for each training row and a column for each concept."""
@@ -79,3 +87,14 @@ class PaperSvm:
         """Small enough for the processor's cache, unless the matrix product would get too thin."""
         rows = len(self.signs)
         return blocks(count, rows, cells=min(BLOCK_CELLS, max(15_000, 500 * rows)))
+
+
+def _positive_shares(margins: Floats) -> Floats:
+    shares: Floats = (margins > 0).sum(axis=0, dtype=np.int32) / len(margins)
+    return shares
+
+
+def _without_repeats(concepts: Floats) -> tuple[Floats, Integers | int]:
+    """A chain repeats its state whenever it rejects, and each state need be scored only once."""
+    firsts, repeats = runs_of_rows(concepts)
+    return (concepts, 1) if len(firsts) == len(concepts) else (concepts.take(firsts, 0), repeats)
