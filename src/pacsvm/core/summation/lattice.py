@@ -48,9 +48,8 @@ def lattice_sums(points: Floats, weights: Floats) -> Floats | None:
     columns, starts = columns.take(order, axis=1), np.arange(0, count, CHUNK)
     lows, highs = np.minimum.reduceat(columns, starts, 1), np.maximum.reduceat(columns, starts, 1)
     reach = math.log2(weights.sum() / DIRECT_BUDGET)  # every total is at least 1
-    add_directly(
-        columns, weights, (lows, highs), reach, targets, np.arange(count) >= inside, trusted, sums
-    )
+    is_outside, room = np.arange(count) >= inside, (np.empty(len(starts)), np.empty(CHUNK))
+    add_directly(columns, weights, lows, highs, reach, targets, is_outside, trusted, sums, *room)
     result = np.empty(count)
     result[order] = sums
     return result

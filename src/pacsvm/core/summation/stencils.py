@@ -139,35 +139,43 @@ def gather(
 def add_directly(
     columns: Floats,
     weights: Floats,
-    boxes: tuple[Floats, Floats],
+    lows: Floats,
+    highs: Floats,
     reach: float,
     targets: Integers,
     shares: Array,
     receives: Array,
     sums: Floats,
+    to_boxes: Floats,
+    squares: Floats,
 ) -> None:
-    """Sum the targets exactly. Each that ``shares`` also adds to every point that ``receives``."""
-    lows, highs = boxes
-    to_boxes, squares = np.empty(lows.shape[1]), np.empty(CHUNK)
+    """Sum the targets exactly. Each that ``shares`` also adds to every point that ``receives``.
+
+    The last two arrays are room to work in. Allocating them here, or calling ``max`` or ``min``,
+    would have Numba compile those functions too.
+    """
     for target in targets:
         for chunk in range(len(to_boxes)):
             to_boxes[chunk] = 0.0
         for k in range(len(columns)):
             x = columns[k, target]
             for chunk in range(len(to_boxes)):
-                to_boxes[chunk] += max(lows[k, chunk] - x, x - highs[k, chunk], 0.0) ** 2
+                below, above = lows[k, chunk] - x, x - highs[k, chunk]
+                gap = below if below > above else above
+                to_boxes[chunk] += gap * gap if gap > 0 else 0.0
         total, share = 0.0, weights[target] * shares[target]
         for chunk in range(len(to_boxes)):
             if to_boxes[chunk] >= reach:
                 continue
             first = chunk * CHUNK
-            count = min(CHUNK, len(weights) - first)
+            count = CHUNK if first + CHUNK < len(weights) else len(weights) - first
             for j in range(CHUNK):
                 squares[j] = 0.0
             for k in range(len(columns)):
                 x = columns[k, target]
                 for j in range(count):
-                    squares[j] += (columns[k, np.uint64(first + j)] - x) ** 2
+                    gap = columns[k, np.uint64(first + j)] - x
+                    squares[j] += gap * gap
             within = 0
             for j in range(count):
                 within |= (squares[j] < reach) << j
