@@ -7,7 +7,7 @@ have the centres' precision.
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
+import scipy  # loads each submodule at its first use, which most short jobs never reach
 
 from pacsvm.core.arrays import Array, Matrix, blocks, dense, is_sparse
 
@@ -26,10 +26,10 @@ def products_with(centres: Matrix) -> Pairwise:
     if not is_sparse(centres):
         return lambda rows: np.asarray(rows @ centres.T)
     busy, (full, rest) = _busy_columns(centres)
-    across = sparse.csr_array(rest.T)
+    across = scipy.sparse.csr_array(rest.T)
 
     def products(rows: Matrix) -> Array:
-        rows = sparse.csr_array(rows)
+        rows = scipy.sparse.csr_array(rows)
         return dense(rows @ across) + dense(rows[:, busy]) @ full.T
 
     return products
@@ -41,7 +41,7 @@ def squared_distances_to(centres: Matrix) -> Pairwise:
     closeness = 1e-6 if centres.dtype == np.float64 else 1e-4
 
     def squares(rows: Matrix) -> Array:
-        rows = sparse.csr_array(rows) if is_sparse(centres) else _like(rows, centres)
+        rows = scipy.sparse.csr_array(rows) if is_sparse(centres) else _like(rows, centres)
         found, norms = expanded(rows)
         limits = closeness * norms
         near = np.flatnonzero(found.min(axis=1, initial=np.inf) < limits)
@@ -92,7 +92,7 @@ def _dense_expansion(centres: Array) -> Callable[[Array], tuple[Array, Array]]:
 def _sparse_expansion(centres: Matrix) -> Callable[[Matrix], tuple[Array, Array]]:
     busy, (full, rest) = _busy_columns(centres)
     in_busy = _dense_expansion(full)
-    across, rest_norms = sparse.csr_array(-2 * rest.T), squared_norms(rest)
+    across, rest_norms = scipy.sparse.csr_array(-2 * rest.T), squared_norms(rest)
 
     def expanded(rows: Matrix) -> tuple[Array, Array]:
         own_full, own_rest = _split(rows, busy)
@@ -113,7 +113,7 @@ def _busy_columns(centres: Matrix) -> tuple[Array, tuple[Array, Matrix]]:
 
 def _split(rows: Matrix, busy: Array) -> tuple[Array, Matrix]:
     """The busy columns as an array, and the rows without them."""
-    rest = sparse.csr_array(rows, copy=True)
+    rest = scipy.sparse.csr_array(rows, copy=True)
     rest.data[np.isin(rest.indices, busy)] = 0
     rest.eliminate_zeros()
     return dense(rows[:, busy]), rest

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import ndtr
+import scipy  # loads each submodule at its first use, which most short jobs never reach
 
 from pacsvm.core.arrays import Floats, Matrix, blocks
 from pacsvm.models.svm import Svm
@@ -30,12 +30,11 @@ def _squared_norm(svm: Svm) -> float:
 
 def gibbs_error(margins: Floats, mu: float) -> float:
     """Q_S: the mean error of weights drawn with unit variance at distance μ along the SVM's."""
-    return float(ndtr(-mu * margins).mean())
+    return float(scipy.special.ndtr(-mu * margins).mean())
 
 
 def best_mu(margins: Floats, bound: Callable[[float, float], float]) -> float:
     """The μ that minimises ``bound(Q_S, KL)``. The theorem holds for all μ at once."""
-    from scipy.optimize import minimize_scalar  # slow to import, and the paper gives its μ
 
     def objective(mu: float) -> float:
         return bound(gibbs_error(margins, mu), mu**2 / 2)
@@ -44,5 +43,5 @@ def best_mu(margins: Floats, bound: Callable[[float, float], float]) -> float:
     values = [objective(mu) for mu in grid]
     best = int(np.argmin(values))
     bracket = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
-    refined = minimize_scalar(objective, bounds=bracket, method="bounded")
+    refined = scipy.optimize.minimize_scalar(objective, bounds=bracket, method="bounded")
     return float(refined.x if refined.fun < values[best] else grid[best])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy  # loads each submodule at its first use, which most short jobs never reach
 
 from pacsvm.core.arrays import Floats, Matrix, dense, is_sparse
 from pacsvm.models.kernels import Kernel
@@ -22,7 +22,7 @@ def fitted_svc(rows: Matrix, signs: Floats, weights: Floats | None, **settings: 
 
     if is_sparse(rows):
         indices, starts = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-        rows = sparse.csr_array((rows.data, indices, starts), shape=rows.shape)
+        rows = scipy.sparse.csr_array((rows.data, indices, starts), shape=rows.shape)
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
         warnings.simplefilter("ignore", exceptions.ConvergenceWarning)
         # The seed is unused, but without one scikit-learn would advance NumPy's global generator.
@@ -54,7 +54,7 @@ def fit_svm(
 
 def support_vectors(svm: Any) -> Matrix:
     vectors = svm.support_vectors_
-    return sparse.csr_array(vectors) if is_sparse(vectors) else vectors
+    return scipy.sparse.csr_array(vectors) if is_sparse(vectors) else vectors
 
 
 def svm_of(svm: Any, kernel: Kernel) -> Svm:

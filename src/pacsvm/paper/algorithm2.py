@@ -69,11 +69,15 @@ def sampled_kl(draws: Floats, log_posterior: Floats) -> float:
     return float(np.mean(log_posterior - log_prior))
 
 
-def with_estimated_density(run: Run, draws: Floats, bandwidth: str | float) -> Run:
+def estimated_kl(draws: Floats, bandwidth: str | float) -> float:
     """Lines 5 and 6 for method E."""
     from pacsvm.core.density import kde_logpdf  # Numba is slow to import
 
-    return replace(run, kl=sampled_kl(draws, kde_logpdf(draws, bandwidth)))
+    return sampled_kl(draws, kde_logpdf(draws, bandwidth))
+
+
+def with_estimated_density(run: Run, draws: Floats, bandwidth: str | float) -> Run:
+    return replace(run, kl=estimated_kl(draws, bandwidth))
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pacsvm.core.density import kde_logpdf
-from pacsvm.paper.algorithm2 import sampled_kl
+from pacsvm.paper.algorithm2 import estimated_kl
 from pacsvm.paper.side_results import DensityError
 
 DIMENSIONS = range(2, 11)
@@ -17,7 +16,7 @@ def density_errors(
     errors = []
     for dimension in DIMENSIONS:
         samples = rng.standard_normal((REPEATS, draws, dimension))
-        kls = [sampled_kl(sample, kde_logpdf(sample, bandwidth)) for sample in samples]
+        kls = [estimated_kl(sample, bandwidth) for sample in samples]
         errors.append(
             DensityError(dimension, draws, float(np.mean(kls)), float(np.std(kls, ddof=1)))
         )

@@ -6,11 +6,10 @@ from itertools import accumulate
 import numpy as np
 
 from pacsvm.core.arrays import Floats, Integers, blocks
-from pacsvm.core.density import kde_logpdf
 from pacsvm.models.kernels import Kernel
 from pacsvm.models.svm import Svm
 from pacsvm.paper import algorithm1
-from pacsvm.paper.algorithm2 import sampled_kl
+from pacsvm.paper.algorithm2 import estimated_kl
 from pacsvm.paper.diagnostics import acceptance_rate
 from pacsvm.paper.samplers import independent
 from pacsvm.paper.side_results import SideExperiments
@@ -34,7 +33,7 @@ def run_side_experiments(
     kls, errors, tail_errors = [], [], []
     for _ in range(BLIND_RUNS):
         chain = blind_chain(model.weights, draws, rho, rate, rng)
-        kls.append(sampled_kl(chain, kde_logpdf(chain, bandwidth)))
+        kls.append(estimated_kl(chain, bandwidth))
         accuracy, tail_error = np.mean(model.scores(chain), axis=1)
         errors.append(1 - accuracy)
         tail_errors.append(tail_error)

@@ -1,4 +1,4 @@
-"""What the audit's side experiments found. It stands apart so that a page need not load Numba."""
+"""What the audit's side experiments found. It stands apart so that a page need not load them."""
 
 from dataclasses import dataclass
 

@@ -7,16 +7,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import stats
+import scipy  # loads its statistics at their first use, which only the summary reaches
 
 from pacsvm.core.seeds import stream
 from pacsvm.models.kernels import Kernel
-from pacsvm.paper import algorithm2
+from pacsvm.paper import algorithm1, algorithm2
 from pacsvm.paper.claims.checks import FAILS, HOLDS, UNCLEAR
 from pacsvm.paper.exact_kl import exact_run
 from pacsvm.paper.fitting import fit_model
-from pacsvm.paper.methods import SAMPLED_METHODS
-from pacsvm.paper.runs import Thinning
 from pacsvm.paper.synthetic import Examples
 
 FEATURES, EXACT_DRAWS = 20, 200_000
@@ -51,12 +49,11 @@ def kl_errors(
         rng.standard_normal((dimension, FEATURES)), np.resize([1.0, -1.0], dimension)
     )
     model = fit_model(examples, Kernel("rbf", 2 / FEATURES), 1.0, dimension)
-    exact, method = exact_run(model, EXACT_DRAWS, rng).kl, SAMPLED_METHODS["E"]
+    exact = exact_run(model, EXACT_DRAWS, rng).kl
 
     def estimate(count: int, number: int) -> float:
-        own, whole = stream(seed, "dimension", dimension, count, number), Thinning(1, dimension)
-        run, (draws,) = algorithm2.sample(method, model, [slice(0, count)], rho, own, [whole])
-        return algorithm2.with_estimated_density(run, draws, bandwidth).kl
+        own = stream(seed, "dimension", dimension, count, number)
+        return algorithm2.estimated_kl(algorithm1.draw(model, count, rho, own), bandwidth)
 
     for count in counts:
         with suppress(ValueError):  # too few different draws for a density
@@ -106,8 +103,9 @@ def fitted_growth(needed: Mapping[int, float]) -> Growth | None:
     if len(needed) < FEWEST_DIMENSIONS:
         return None
     dimensions, logs = np.array(list(needed)), np.log(list(needed.values()))
-    line, power = stats.linregress(dimensions, logs), stats.linregress(np.log(dimensions), logs)
-    margin = stats.t.ppf(0.975, len(needed) - 2) * line.stderr
+    line = scipy.stats.linregress(dimensions, logs)
+    power = scipy.stats.linregress(np.log(dimensions), logs)
+    margin = scipy.stats.t.ppf(0.975, len(needed) - 2) * line.stderr
     return Growth(
         scale=math.exp(line.intercept),
         factor=math.exp(line.slope),
