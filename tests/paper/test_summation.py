@@ -1,5 +1,7 @@
 """Both fast summations against the plain double loop."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.polynomial import polynomial
@@ -7,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 from pacsvm.core.summation import lattice
 from pacsvm.core.summation.pairs import pair_sums
+from pacsvm.core.summation.slabs import transform
 from pacsvm.core.summation.stencils import WIDTH
 from pacsvm.core.summation.window import SPACING, window
 
@@ -45,6 +48,26 @@ def test_agrees_with_the_double_loop(summation, dimension, shape):
     checked = np.r_[np.argsort(sums)[:1500:10], 0:600:3, 600:40_000:400]
     expected = np.exp2(-cdist(points[checked], points, "sqeuclidean")) @ weights
     assert np.abs(sums[checked] / expected - 1).max() < 1e-5
+
+
+@pytest.mark.parametrize("spans", [(1, 1, 1), (5, 30, 2), (6, 1, 9, 3), (70, 2, 3, 20)])
+def test_the_slabs_agree_with_the_double_loop_on_a_lattice_of_any_shape(spans):
+    rng = np.random.default_rng(0)
+    places, weights = rng.uniform(0, spans, (500, len(spans))), rng.uniform(1, 3, 500)
+    places = places[np.argsort(places[:, 0])]
+    sums = transform(places.T.copy(), weights, np.array(spans) + WIDTH - 1)
+    expected = np.exp2(-(SPACING**2) * cdist(places, places, "sqeuclidean")) @ weights
+    assert sums == pytest.approx(expected, rel=2e-6)
+
+
+def test_the_lattice_is_never_held_whole():
+    places, sizes = np.zeros((4, 1)), np.array([600, 20, 20, 20])
+    transform(places, np.ones(1), np.full(4, WIDTH))  # compiles
+    tracemalloc.start()
+    transform(places, np.ones(1), sizes)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 * sizes.prod() / 2  # the nodes are float32
 
 
 def test_the_lattice_declines_when_too_many_points_are_in_doubt(monkeypatch):

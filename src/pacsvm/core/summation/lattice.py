@@ -31,16 +31,16 @@ def lattice_sums(points: Floats, weights: Floats) -> Floats | None:
     if math.prod((spans + WIDTH - 1).tolist()) > min(NODES_PER_POINT * count, MOST_NODES):
         return None
 
-    order, pairs = _arrange(columns, low, spans)
-    weights, sums, inside = weights[order], np.zeros(count), len(pairs)
+    order, cubes = _arrange(columns, low, spans)
+    weights, sums, inside = weights[order], np.zeros(count), len(cubes)
     places = columns.take(order[:inside], axis=1)
     places -= low[:, None]
     places /= SPACING
     sums[:inside] = transform(places, weights[:inside], spans + WIDTH - 1)
-    del places
+    del places  # to make room for the next copy of the points
 
     trusted = np.zeros(count, dtype=bool)
-    bounds = _error_bounds(pairs, weights[:inside], (spans + 1) // 2)
+    bounds = _error_bounds(cubes, weights[:inside], (spans + 1) // 2)
     trusted[:inside] = bounds <= LATTICE_BUDGET * sums[:inside]
     targets = np.flatnonzero(~trusted)
     if len(targets) > MOST_DIRECT * count:
@@ -58,28 +58,28 @@ def lattice_sums(points: Floats, weights: Floats) -> Floats | None:
 def _arrange(columns: Floats, low: Floats, spans: Integers) -> tuple[Integers, Array]:
     """Order the points by slab, and within it by neighbourhood. Those off the lattice come last.
 
-    Also return the block of two cells a side that each point on the lattice is in.
+    Also return the cube of two cells a side that each point on the lattice is in.
     """
-    keys, pairs = np.zeros((2, columns.shape[1]), dtype=np.int32)  # no more than twice the nodes
+    keys, cubes = np.zeros((2, columns.shape[1]), dtype=np.int32)  # no more than twice the nodes
     is_outside = np.zeros(len(keys), dtype=bool)
     for axis, (column, span) in enumerate(zip(columns, spans.tolist(), strict=True)):
         places = (column - low[axis]) / SPACING
         is_outside |= (places < 0) | (places >= span)
         cells = np.clip(places, 0, span - 1).astype(np.int32)
         keys = keys * span + cells // (WIDTH if axis else 1)
-        pairs = pairs * ((span + 1) // 2) + cells // 2
+        cubes = cubes * ((span + 1) // 2) + cells // 2
     keys[is_outside] += spans.prod()
     order = np.argsort(keys)
-    return order, pairs[order[: len(keys) - is_outside.sum()]]
+    return order, cubes[order[: len(keys) - is_outside.sum()]]
 
 
-def _error_bounds(pairs: Array, weights: Floats, sizes: Integers) -> Array:
-    """Bound each point's error from the mass in blocks of two cells a side.
+def _error_bounds(cubes: Array, weights: Floats, sizes: Integers) -> Array:
+    """Bound each point's error from the mass in cubes of two cells a side.
 
     A product of factors is off by at most the sum, over the axes, of that axis's error times the
     other axes' ceilings.
     """
-    ceiling = np.bincount(pairs, weights, sizes.prod()).astype(np.float32) + FLOOR
+    ceiling = np.bincount(cubes, weights, sizes.prod()).astype(np.float32) + FLOOR
     error = np.zeros_like(ceiling)
     for size in sizes:
         errors, ceilings = (
@@ -88,7 +88,7 @@ def _error_bounds(pairs: Array, weights: Floats, sizes: Integers) -> Array:
         )
         error = _filter_first_axis(error, ceilings) + _filter_first_axis(ceiling, errors)
         ceiling = _filter_first_axis(ceiling, ceilings)
-    bounds: Array = error.ravel()[pairs]
+    bounds: Array = error.ravel()[cubes]
     return bounds
 
 

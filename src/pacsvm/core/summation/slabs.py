@@ -42,9 +42,8 @@ def transform(places: Floats, weights: Floats, sizes: Integers) -> Floats:
         filled = near.stop
         taps = np.zeros((band.stop - band.start, len(ring)), dtype=np.float32)
         taps[:, np.arange(near.start, near.stop) % len(ring)] = across[band, near]
-        for number, values in enumerate(
-            np.matmul(taps, ring, out=finished[: len(taps)]), band.start
-        ):
+        np.matmul(taps, ring, out=finished[: len(taps)])
+        for number, values in enumerate(finished[: len(taps)], band.start):
             gather(values.reshape(shape), number, *touching[number], *stencils, sums)
     return sums
 
