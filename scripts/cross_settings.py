@@ -14,7 +14,8 @@ with running(snakemake) as params:
     if size := settings.pop(SIZE, None):
         studied = [StudiedData(name, rows) for name, rows in samples(size, settings["seed"])]
     else:
-        paths = {Path(path).parent.name: path for path in snakemake.input}
+        examples = [*snakemake.input.generated, *snakemake.input.imported]
+        paths = {Path(path).parent.name: path for path in examples}
         studied = [
             StudiedData(name, read_arrays(paths[name], Examples), mu)
             for name, mu in params.mus.items()

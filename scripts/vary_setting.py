@@ -10,7 +10,8 @@ from pacsvm.pipeline.jobs import running
 
 with running(snakemake) as params:
     setting, _, value = snakemake.wildcards.case.partition("=")
-    paths, case_rows = {Path(path).parent.name: path for path in snakemake.input}, []
+    examples = [*snakemake.input.generated, *snakemake.input.imported]
+    paths, case_rows = {Path(path).parent.name: path for path in examples}, []
     for name, mu in params.mus.items():
         data = StudiedData(name, read_arrays(paths[name], Examples), mu=mu)
         case_rows += measure_case(data, Case(**params.settings), setting, value)

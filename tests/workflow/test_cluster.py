@@ -127,6 +127,6 @@ def test_the_paper_equals_the_local_tables_though_a_job_is_cancelled_in_mid_run(
     shutil.rmtree(folder / ".snakemake")
     output = run(snakemake_command(folder, config | {"delta": 0.5}, *SITE), folder).stdout
     snakemake(tmp_path / "local", config | {"delta": 0.5})
-    assert "sample_weights" not in output
+    assert "rule sample_weights" not in output
     assert tables(folder) == tables(tmp_path / "local")
     assert planned_jobs(folder, config | {"delta": 0.5}) == 0

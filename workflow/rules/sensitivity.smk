@@ -1,6 +1,7 @@
 # Which of the paper's claims survive other settings, and real data?
 
-VARIED = [made_by.only(dataset=CONFIG.sensitivity.datasets) for made_by in (GENERATED, IMPORTED)]
+VARIED_GENERATED = GENERATED.only(dataset=CONFIG.sensitivity.datasets)
+VARIED_IMPORTED = IMPORTED.only(dataset=CONFIG.sensitivity.datasets)
 MUS = {name: CONFIG.datasets[name].mu for name in CONFIG.sensitivity.datasets}
 DIMENSION = CONFIG.sensitivity.dimension
 DIMENSIONS = sorted(set(DIMENSION.support_vectors)) if DIMENSION.draws else []
@@ -15,7 +16,7 @@ rule sensitivity:
 CASES = stage(
     "vary_setting",
     per={"case": PAPER.cases},
-    reads=VARIED,
+    reads=[VARIED_GENERATED, VARIED_IMPORTED, COMPILED],
     settings=lambda wildcards: {"settings": PAPER.case_settings(wildcards), "mus": MUS},
 )
 
@@ -23,7 +24,9 @@ CASES = stage(
 rule vary_setting:
     """One value of one setting, on each data set."""
     input:
-        *[made_by.files("examples.npz") for made_by in VARIED],
+        generated=VARIED_GENERATED.files("examples.npz"),
+        imported=VARIED_IMPORTED.files("examples.npz"),
+        compiled=COMPILED.file("done"),
     output:
         findings=CASES / "findings.json",
     log:
@@ -40,11 +43,18 @@ rule vary_setting:
         "../../scripts/vary_setting.py"
 
 
-SIZES = stage("vary_size", per={"size": PAPER.sizes}, settings={"settings": PAPER.case_settings()})
+SIZES = stage(
+    "vary_size",
+    per={"size": PAPER.sizes},
+    reads=[COMPILED],
+    settings={"settings": PAPER.case_settings()},
+)
 
 
 rule vary_size:
     """Real data, with test rows."""
+    input:
+        compiled=COMPILED.file("done"),
     output:
         findings=SIZES / "findings.json",
     log:
@@ -91,7 +101,7 @@ rule summarise_sensitivity:
 CELLS = stage(
     "cross_settings",
     per={"cell": PAPER.grid},
-    reads=VARIED,
+    reads=[VARIED_GENERATED, VARIED_IMPORTED, COMPILED],
     settings=lambda wildcards: {"settings": PAPER.case_settings(wildcards), "mus": MUS},
 )
 
@@ -99,7 +109,9 @@ CELLS = stage(
 rule cross_settings:
     """One cell of the grid, on each data set; or with a size, on the real data."""
     input:
-        *[made_by.files("examples.npz") for made_by in VARIED],
+        generated=VARIED_GENERATED.files("examples.npz"),
+        imported=VARIED_IMPORTED.files("examples.npz"),
+        compiled=COMPILED.file("done"),
     output:
         findings=CELLS / "findings.json",
     log:
@@ -141,6 +153,7 @@ rule summarise_grid:
 KL_ERRORS = stage(
     "vary_dimension",
     per={"dimension": list(map(str, DIMENSIONS))},
+    reads=[COMPILED],
     settings={
         "draws": sorted(set(DIMENSION.draws)),
         "runs": CONFIG.sensitivity.runs,
@@ -151,6 +164,8 @@ KL_ERRORS = stage(
 
 rule vary_dimension:
     """Method E's error against the exact KL, at each number of draws."""
+    input:
+        compiled=COMPILED.file("done"),
     output:
         errors=KL_ERRORS / "errors.json",
     log:
