@@ -1,6 +1,6 @@
-"""A cold run of the paper, beside an earlier commit's and beside SciPy's twenty density estimates.
+"""The paper's time and memory, beside an earlier commit's and SciPy's twenty density estimates.
 
-Usage: paper.py [DRAWS [COMMIT]]. The commit is run with the packages that are installed now.
+Usage: paper.py [COMMIT]. The commit is run with the packages that are installed now.
 """
 
 from timing import print_machine  # isort: skip
@@ -11,12 +11,15 @@ import resource
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from density import scipy_seconds
 
 from pacsvm import read_draws
+from pacsvm.core.arrays import Floats
 
 ROOT = Path(__file__).parents[1]
 REPEATS = 3
@@ -28,8 +31,8 @@ def children_seconds() -> float:
 
 
 def snakemake_seconds(clone: Path, folder: Path, *arguments: str) -> float:
-    """In a new folder, where Numba has yet to compile."""
-    folder.mkdir()
+    """In a new folder, Numba has yet to compile."""
+    folder.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-m", "snakemake", "-s", str(clone / "Snakefile"), "--cores", "8"]
     paths = {"NUMBA_CACHE_DIR": str(folder / "numba"), "PYTHONPATH": str(clone / "src")}
     start = children_seconds()
@@ -39,48 +42,77 @@ def snakemake_seconds(clone: Path, folder: Path, *arguments: str) -> float:
     return children_seconds() - start
 
 
-def print_rules(folder: Path, total: float) -> None:
-    print("| rule | jobs | CPU seconds | peak MB |\n|---|---|---|---|")
+def costs_by_rule(folder: Path) -> dict[str, Floats]:
+    """The CPU seconds and the peak megabytes of each job, from its log."""
+    costs = {}
     for rule in sorted((folder / "results" / "logs").iterdir()):
         logs = [rule] if rule.is_file() else list(rule.rglob("*.log"))
         text = "".join(log.read_text() for log in logs)
-        costs = np.array(re.findall(r"cpu_seconds=(\S+) peak_mb=(\S+)", text), dtype=float)
+        costs[rule.stem] = np.array(re.findall(r"cpu_seconds=(\S+) peak_mb=(\S+)", text), float)
+    return costs
+
+
+def print_rules(folder: Path, total: float) -> None:
+    print("| rule | jobs | CPU seconds | peak MB |\n|---|---|---|---|")
+    for rule, costs in costs_by_rule(folder).items():
         total -= costs[:, 0].sum()
-        print(f"| {rule.stem} | {len(logs)} | {costs[:, 0].sum():.1f} | {costs[:, 1].max():.0f} |")
+        print(f"| {rule} | {len(costs)} | {costs[:, 0].sum():.1f} | {costs[:, 1].max():.0f} |")
     print(f"| Snakemake, and the jobs' exits | | {total:.1f} | |\n")
 
 
-def print_planning(scratch: Path) -> None:
-    for count in (20, 200, 400):
-        entries = ", ".join(f"d{n}: {{generator: blobs, size: 5}}" for n in range(count))
-        options = "--dry-run", "--config", f"datasets={{{entries}}}"
-        seconds = snakemake_seconds(ROOT, scratch / f"plan {count}", *options)
-        print(f"Planning {count} data sets: {seconds:.1f} CPU s")
+def going_back(clone: Path, scratch: Path) -> float:
+    snakemake_seconds(clone, scratch / "cold 0", "--config", "gamma=2")
+    return snakemake_seconds(clone, scratch / "cold 0")
 
 
-def main(draws: int, commit: str = "42c7bdd") -> None:
+def sensitivity(clone: Path, scratch: Path) -> float:
+    return snakemake_seconds(clone, scratch / "sensitivity", "sensitivity")
+
+
+def largest_job(clone: Path, scratch: Path) -> float:
+    snakemake_seconds(clone, scratch / "large", "--config", f"draws={10 * 50**3}")
+    return float(max(costs[:, 1].max() for costs in costs_by_rule(scratch / "large").values()))
+
+
+def planning(count: int, clone: Path, scratch: Path) -> float:
+    entries = ", ".join(f"d{n}: {{generator: blobs, size: 5}}" for n in range(count))
+    options = "--dry-run", "--config", f"datasets={{{entries}}}"
+    return snakemake_seconds(clone, scratch / f"plan {count}", *options)
+
+
+MEASURES: dict[str, Callable[[Path, Path], float]] = {
+    "going back to an earlier setting, CPU s": going_back,
+    "the sensitivity study, CPU s": sensitivity,
+    "the largest job at ten times the draws, MB": largest_job,
+    **{f"planning {count} data sets, CPU s": partial(planning, count) for count in (20, 200, 400)},
+}
+
+
+def main(commit: str = "76314ab") -> None:
     print_machine()
     with tempfile.TemporaryDirectory() as name:
-        scratch, options = Path(name), ("--config", f"draws={draws}")
-        earlier = scratch / "earlier"
+        scratch, earlier = Path(name), Path(name, "clone")
         subprocess.run(["git", "clone", "--quiet", str(ROOT), str(earlier)], check=True)
         subprocess.run(["git", "-C", str(earlier), "checkout", "--quiet", commit], check=True)
-        for clone in (ROOT, earlier):
-            subprocess.run(
-                [sys.executable, "-m", "compileall", "-q", str(clone / "src")], check=True
-            )
-        ours, theirs = [], []
-        for repeat in range(REPEATS if draws <= 50**3 else 1):  # in turns, as machines drift
-            theirs.append(snakemake_seconds(earlier, scratch / f"earlier {repeat}", *options))
-            ours.append(snakemake_seconds(ROOT, scratch / f"now {repeat}", *options))
-        print_rules(scratch / "now 0", ours[0])
-        print_planning(scratch)
-        chains = [read_draws(scratch / "now 0/results", f"dataset{n}", "E")[0] for n in (1, 2)]
+        sides = [(ROOT, scratch / "now"), (earlier, scratch / "earlier")]
+        for clone, _ in sides:
+            subprocess.run([sys.executable, "-m", "compileall", "-q", clone / "src"], check=True)
+        cold = [  # in turns, as machines drift
+            [snakemake_seconds(clone, folder / f"cold {repeat}") for clone, folder in sides]
+            for repeat in range(REPEATS)
+        ]
+        first = scratch / "now" / "cold 0"
+        print_rules(first, cold[0][0])
+        chains = [read_draws(first / "results", f"dataset{n}", "E")[0] for n in (1, 2)]
         baseline = 10 * sum(scipy_seconds(chain)[0] for chain in chains)
-    now, before = np.median(ours), np.median(theirs)
-    print(f"The paper: {now:.1f} CPU s, {now / before:.2f} of the {before:.1f} s of {commit}.")
-    print(f"SciPy's twenty estimates: {baseline:,.0f} s. Ratio: 1/{baseline / now:.0f}")
+        now, before = np.median(cold, axis=0)
+        print(f"SciPy's twenty estimates take {baseline:,.0f} s, or {baseline / now:.0f} papers.\n")
+        print(f"| | now | {commit} | ratio |\n|---|---|---|---|")
+        print(f"| a cold paper, CPU s | {now:.1f} | {before:.1f} | {now / before:.2f} |")
+        for title, measure in MEASURES.items():
+            now, before = (measure(clone, folder) for clone, folder in sides)
+            print(f"| {title} | {now:.1f} | {before:.1f} | {now / before:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50**3, *sys.argv[2:])
+    main(*sys.argv[1:])
