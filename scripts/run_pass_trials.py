@@ -3,6 +3,7 @@
 from pacsvm.core.record_files import write_records
 from pacsvm.pipeline.batches import indices
 from pacsvm.pipeline.jobs import running
+from pacsvm.studies.absent_class import run_absent_class_trials
 from pacsvm.studies.passes import run_pass_trials
 from pacsvm.studies.scored import SCORED
 
@@ -13,4 +14,5 @@ with running(snakemake) as params:
         for name in SCORED
         for trial in run_pass_trials(name, numbers, params.deltas, params.seed)
     ]
+    trials += run_absent_class_trials(numbers, params.deltas, params.seed)
     write_records(snakemake.output.trials, trials)

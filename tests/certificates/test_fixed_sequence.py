@@ -54,7 +54,7 @@ def test_the_quick_walks_end_where_the_plain_one_does(seed, name, step, limit, e
         more = {"prevalence": np.array([0.7, 0.3])}
     elif extra == "third class" and name != "error":
         truth[:12], labels, more = 2, [0, 1, 2], {"prevalence": np.array([0.6, 0.38, 0.02])}
-        more["has_older_bounds"] = True  # the search counts all of a third class as false alarms
+        more["rules"] = 3  # the search counts all of a third class as false alarms
     evidence = Evidence(labels, truth, answers, scores=np.round(scores / step) * step, **more)
     signed = signed_scores_of(name, rule, evidence)
     values = signed.values[np.isfinite(signed.values)]

@@ -26,24 +26,37 @@ class Subgroups:
     column: str
 
 
-def answers_of(
-    found: Sequence[Any], codes: Integers, classes: dict[Any, int], abstain: object
-) -> tuple[Integers, list[str]]:
-    """Each row's answer, from its place among the ``found`` spellings; and warnings.
+@dataclass(frozen=True, eq=False)
+class Answers:
+    places: Integers  # of each row, among the classes; what is no class is numbered after them
+    names: dict[int, str]  # of those that are no class
+    warnings: list[str]
 
-    ``classes`` maps each label to its place. What is no class is numbered after them.
+
+def answers_of(
+    found: Sequence[Any],
+    codes: Integers,
+    classes: dict[Any, int],
+    abstain: object,
+    are_stated: bool = False,
+) -> Answers:
+    """From each row's place among the ``found`` spellings. ``classes`` has each label's place.
+
+    If the user has stated the classes, no two spellings of the answers are taken for one.
     """
     word = None if abstain is None else loosely(str(abstain).strip())
     given = [place for place, one in enumerate(found) if loosely(str(one).strip()) != word]
     places, count = np.full(len(found), ABSTAINED), max(classes.values()) + 1
     if not given:
-        return places[codes], []
+        return Answers(places[codes], {}, [])
     matched, warnings = match_predictions(
-        [found[place] for place in given], np.bincount(codes)[given], list(classes)
+        [found[place] for place in given], np.bincount(codes)[given], list(classes), are_stated
     )
     places[given] = np.array([*classes.values(), *range(count, count + len(given))])[matched]
+    names = {place: str(one) for place, one in zip(places.tolist(), found, strict=True)}
+    strays = {place: name for place, name in names.items() if place >= count}
     # Beside rows of one class, every wrong answer is of a class that they lack.
-    return places[codes], warnings if count > 1 else []
+    return Answers(places[codes], strays, warnings if count > 1 else [])
 
 
 def rival_is_right(answers: Integers, truth: Integers, has_gaps: bool) -> Mask:

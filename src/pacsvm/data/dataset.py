@@ -52,6 +52,8 @@ class Dataset:
     score_type: type[np.floating] = np.float64  # in which they were given
     rival_is_right: Mask | None = None
     rival_answers: Integers | None = None  # as ``predicted``
+    answer_names: Mapping[int, str] = field(default_factory=dict)  # of those that are no class
+    rival_answer_names: Mapping[int, str] = field(default_factory=dict)
     subgroups: tuple[Subgroups, ...] = ()  # for each --by column
     counts: Integers | None = None  # of the cases that each row stands for
     is_opaque: bool = False  # X is meant for somebody else's code, and may hold anything
@@ -61,6 +63,7 @@ class Dataset:
     remarks: tuple[str, ...] = ()  # the reader's warnings
     harmless: frozenset[str] = frozenset()  # columns, as the user has stated
     score_name: str = "scores"
+    rival_name: str = "against"
     # What only a file has:
     statements: tuple[Finding, ...] = ()  # what the options say of the rows
     other_labels: tuple[str, ...] = ()  # columns that could be the label, if that was guessed

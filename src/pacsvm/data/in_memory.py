@@ -7,11 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pacsvm.core.arrays import Array, Integers
+from pacsvm.core.arrays import Array
 from pacsvm.core.features import category
 from pacsvm.core.frames import as_numpy, as_pandas, column_names, index_of
 from pacsvm.core.wording import quoted
-from pacsvm.data.answers import UNNAMED, answers_of, finite_scores, rival_is_right, subgroups_of
+from pacsvm.data.answers import (
+    UNNAMED,
+    Answers,
+    answers_of,
+    finite_scores,
+    rival_is_right,
+    subgroups_of,
+)
 from pacsvm.data.cells import INDEX
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import against_the_rest, classes_of, label_array, not_classes, rest_of
@@ -84,14 +91,19 @@ def dataset_of_predictions(
     places = {label: place for place, label in enumerate(dataset.classes.tolist())}
     places |= {label: places[final] for label, final in zip(classes, merged, strict=True)}
     if y_pred is not None:
-        predicted, notes = _answers(y_pred, "y_pred", len(truth), places, abstain)
-        dataset, remarks = replace(dataset, predicted=predicted), remarks + notes
+        answers = _answers(y_pred, "y_pred", len(truth), places, abstain)
+        dataset = replace(dataset, predicted=answers.places, answer_names=answers.names)
+        remarks += answers.warnings
     if against is not None:
-        rival, notes = _answers(against, "against", len(truth), places, abstain)
+        rival = _answers(against, "against", len(truth), places, abstain)
         has_gaps = bool(pd.isna(np.asarray(against, dtype=object)).any())
-        is_right = rival_is_right(rival, dataset.codes, has_gaps)
-        dataset = replace(dataset, rival_is_right=is_right, rival_answers=rival)
-        remarks += [f"For the rival: {text}" for text in notes]
+        dataset = replace(
+            dataset,
+            rival_is_right=rival_is_right(rival.places, dataset.codes, has_gaps),
+            rival_answers=rival.places,
+            rival_answer_names=rival.names,
+        )
+        remarks += [f"For the rival: {text}" for text in rival.warnings]
     if scores is not None:
         dataset = _with_scores(dataset, scores)
     return _with_subgroups(replace(dataset, remarks=(*dataset.remarks, *remarks)), by)
@@ -103,9 +115,7 @@ def _one_each(values: Any, rows: int, demand: str) -> Array:
     return as_numpy(values).ravel()
 
 
-def _answers(
-    values: Any, name: str, rows: int, places: dict[Any, int], abstain: object
-) -> tuple[Integers, list[str]]:
+def _answers(values: Any, name: str, rows: int, places: dict[Any, int], abstain: object) -> Answers:
     given = _one_each(values, rows, f"{name} should hold a label, not scores,").astype(object)
     codes, found = pd.factorize(given, use_na_sentinel=False)
     labels = ["" if pd.isna(label) else label for label in found.tolist()]

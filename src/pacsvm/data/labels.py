@@ -169,11 +169,11 @@ def not_classes(classes: Array, counts: Integers) -> str | None:
 
 
 def match_predictions(
-    found: Sequence[Any], counts: Integers, classes: Sequence[Any]
+    found: Sequence[Any], counts: Integers, classes: Sequence[Any], are_stated: bool = False
 ) -> tuple[Integers, list[str]]:
     """The class of each different prediction. Any that is none is numbered after the classes."""
     order = np.argsort(-counts, kind="stable")
-    by_count = _matches([found[place] for place in order], classes)
+    by_count = _matches([found[place] for place in order], classes, are_stated)
     places = [by_count[rank] for rank in np.argsort(order)]
     strays = [place for place, match in enumerate(places) if match is None]
     known = {loosely(str(label)) for label in classes}
@@ -207,7 +207,9 @@ def match_predictions(
     return np.array(places, dtype=np.int64), warnings
 
 
-def _matches(found: Sequence[Any], classes: Sequence[Any]) -> list[int | None]:
+def _matches(
+    found: Sequence[Any], classes: Sequence[Any], are_stated: bool = False
+) -> list[int | None]:
     """Each one's place among the classes.
 
     A column may spell a class in its own way, as 1 for 01. But then that is its one spelling.
@@ -216,7 +218,7 @@ def _matches(found: Sequence[Any], classes: Sequence[Any]) -> list[int | None]:
     by_key, by_look = (_unambiguous(classes, spelling) for spelling in (class_key, _look))
     places = [exact.get(one, exact.get(category(one))) for one in found]
     for number, one in enumerate(found):
-        if places[number] is None:
+        if places[number] is None and not are_stated:
             places[number] = by_key.get(class_key(str(one).strip()))
     taken = set(places)
     for number, one in enumerate(found):

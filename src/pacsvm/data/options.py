@@ -1,12 +1,13 @@
 """How to read a file. Each field is at once a flag, a configuration key and a keyword."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BeforeValidator, PlainSerializer
 
 from pacsvm.core.options import Options, option
 
+RULES: Final = 5
 RECORDED = "recorded"  # the context in which a stored request is validated
 
 
@@ -71,7 +72,8 @@ class ReadingOptions(Dialect):
     categorical: ColumnKeys = option("Read a column as categories; may be repeated.", "COLUMN", [])
     text: ColumnKeys = option("Read a column as free text; may be repeated.", "COLUMN", [])
     impute: bool = option("Fill in missing numbers.", default=False)
-    rules: Literal[2, 3, 4] = 4  # no flag: a record holds it, to be read and bounded as it was then
+    # No flag sets this. A record holds it, so that it is read and bounded as it was then.
+    rules: Literal[2, 3, 4, 5] = RULES
 
     @classmethod
     def recorded(cls, request: Mapping[str, Any], heading: str = "") -> Self:

@@ -67,8 +67,9 @@ def _predictions(given: RoleColumn) -> Fields:
         return {}, []
     if given.table.names[-1] == EXPECTED and class_named(str(labelled.y[0]), spellings) is None:
         return {"predicted": np.ones_like(codes)}, []  # every row failed
-    answers, warnings = answers_of(spellings, codes, labelled.places, given.options.abstain)
-    return {"predicted": answers}, warnings
+    are_stated = labelled.are_stated and given.options.rules >= 5
+    answers = answers_of(spellings, codes, labelled.places, given.options.abstain, are_stated)
+    return {"predicted": answers.places, "answer_names": answers.names}, answers.warnings
 
 
 def _rival(given: RoleColumn) -> Fields:
@@ -79,6 +80,7 @@ def _rival(given: RoleColumn) -> Fields:
     has_gaps = any(class_named(cell, classes) is None for cell in gaps)
     is_right = rival_is_right(fields["predicted"], given.labelled.codes, has_gaps)
     found = {"rival_is_right": is_right, "rival_answers": fields["predicted"]}
+    found |= {"rival_answer_names": fields.get("answer_names", {}), "rival_name": given.column.name}
     return found, [f"For the rival: {text}" for text in warnings]
 
 

@@ -45,6 +45,7 @@ class Labelled:
     places: dict[labels.Label, int]  # the same for each label, also one that --positive has merged
     warnings: list[str]
     rest: labels.Rest | None
+    are_stated: bool  # by --categorical, so that each spelling is a class
 
 
 def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
@@ -176,7 +177,7 @@ def read_labels(
     rest = labels.rest_of(classes, np.bincount(codes), positive, is_stated)
     known = {label: place for place, label in enumerate(final.tolist())}
     known |= dict(zip(classes, places.tolist(), strict=True))
-    return Labelled(final[places[codes]], places[codes], known, warnings, rest)
+    return Labelled(final[places[codes]], places[codes], known, warnings, rest, is_stated)
 
 
 def _valued(classes: Array) -> Array:

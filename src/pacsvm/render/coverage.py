@@ -28,8 +28,9 @@ PASS_NOTES = (
     "A pass misses if a requirement is false in any subgroup; its bound is its limit, and 1 for a "
     "fail. Any other claim is followed in the smallest subgroup. Lower bounds are given as one "
     "minus the bound.",
-    "The last method is no certificate: it takes the threshold with the best Clopper–Pearson bound "
-    "on the precision, and states that bound.",
+    "The last methods are controls, and no certificates. One takes the threshold with the best "
+    "Clopper–Pearson bound on the precision, and states that bound. Another decides the gain at "
+    "its true value, and counts an answer as wrong if no label of the sample has that class.",
 )
 
 

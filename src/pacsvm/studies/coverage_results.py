@@ -18,7 +18,8 @@ SHORTCUTS = LEAKY, PAPER, UNPRICED, UNGROUPED, HALVED, BEST_THRESHOLD = (
 )
 ON_REQUEST = ("cost", "saving", "f1:1", "selected:1", "gap:recall:1", "ratio:selected:1")
 OBSERVED_AS_BOUND = {name: f"{name} as observed, for a bound" for name in ON_REQUEST}
-CONTROLS = (*SHORTCUTS, *OBSERVED_AS_BOUND.values())
+ABSENT_AS_WRONG = "an absent class taken as wrong"
+CONTROLS = (*SHORTCUTS, *OBSERVED_AS_BOUND.values(), ABSENT_AS_WRONG)
 
 
 @dataclass(frozen=True)

@@ -26,14 +26,14 @@ class Costs:
         """That could occur. A row of a class that these rows lack always can, and costs 1."""
         return max(1.0, *self.named.values())
 
-    def of(self, truth: Integers, answers: Integers, is_rival: bool = False) -> Floats:
-        """An answer that is no class might stand for any, so it is taken against this model."""
+    def of(self, truth: Integers, answers: Integers, is_cheapest: bool = False) -> Floats:
+        """An answer that is no class is its row's dearest mistake, or else its cheapest."""
         costs = self._as_named(truth, answers)
         if (is_stray := answers >= self.classes).any():
             for true_class in np.unique(truth[is_stray]):
                 wrong = np.delete(np.arange(self.classes + 1), true_class)
                 possible = self._as_named(np.full(len(wrong), true_class), wrong)
-                costs[is_stray & (truth == true_class)] = (min if is_rival else max)(possible)
+                costs[is_stray & (truth == true_class)] = (min if is_cheapest else max)(possible)
         return costs
 
     def _as_named(self, truth: Integers, answers: Integers) -> Floats:

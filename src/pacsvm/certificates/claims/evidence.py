@@ -10,6 +10,7 @@ from pacsvm.certificates.claims.allocation import Level, for_subgroups
 from pacsvm.certificates.claims.costs import Costs
 from pacsvm.core.arrays import Floats, Integers, Mask, rows_by_code
 from pacsvm.data.answers import ABSTAINED, Subgroups
+from pacsvm.data.options import RULES
 
 Label = bool | int | float | str
 Part = tuple[str, str] | None  # a subgroup's column and name; None for all the rows
@@ -25,7 +26,7 @@ class Evidence:
     counts: Integers | None = None  # of the cases that each row stands for
     scores: Floats | None = None  # on which a threshold can be set
     rival_is_right: Mask | None = None  # another model
-    rival_answers: Integers | None = None  # only with costs
+    rival_answers: Integers | None = None  # only with costs, or with a ``rest``
     subgroups: tuple[Subgroups, ...] = ()  # for each --by column
     costs: Costs | None = None
     # If the rows were sampled by class: each one's share, and then that of any without a label.
@@ -33,7 +34,9 @@ class Evidence:
     may_abstain: bool = False
     is_of_one_class: bool = False
     copies: float = 1  # as if each unit had been drawn so many times, to plan a larger test
-    has_older_bounds: bool = False  # those of formats 2 and 3
+    rest: int | None = None  # with --positive, the class that stands for all the others
+    favours_the_model: bool = False  # in the cost of an answer that is no class, so as to refute
+    rules: int = RULES  # those of the release that made a stored record
 
     def __getitem__(self, rows: Integers) -> Self:
         return replace(
@@ -47,6 +50,10 @@ class Evidence:
             rival_answers=None if self.rival_answers is None else self.rival_answers[rows],
             subgroups=tuple(replace(one, codes=one.codes[rows]) for one in self.subgroups),
         )
+
+    @property
+    def has_older_bounds(self) -> bool:
+        return self.rules < 4
 
     @property
     def is_right(self) -> Mask:

@@ -10,11 +10,13 @@ from pacsvm.certificates.claims.inequalities import gaffke
 from pacsvm.certificates.claims.metrics import GAIN, Metric, class_in, metric_for
 from pacsvm.certificates.claims.older import betting, paired
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.claims.strays import read_against
 from pacsvm.core.arrays import Array, Floats, Integers
 
 
 def claims_on(metric: Metric, evidence: Evidence, level: Level | None) -> list[Claim]:
     """Each holds by itself at the level. Without one they are only observed."""
+    evidence = read_against(metric, evidence)
     values, claims, from_mean = metric.values(evidence), [], metric.from_mean or float
     inequality = gaffke
     if evidence.has_older_bounds and (evidence.groups is not None or metric.name == GAIN.name):
@@ -46,7 +48,7 @@ def claim_on(name: str, evidence: Evidence, level: Level | None, reverse: bool =
 
 def reversed_metric(metric: Metric) -> Metric:
     """The same mean, bounded from the other side."""
-    return replace(metric, lower_is_better=not metric.lower_is_better)
+    return replace(metric, lower_is_better=not metric.lower_is_better, is_reversed=True)
 
 
 def unit_means(values: Array, rows: Integers, evidence: Evidence) -> tuple[Floats, Floats]:

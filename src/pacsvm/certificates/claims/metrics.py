@@ -46,6 +46,7 @@ class Metric(Quantity):
     for_class: Callable[["Metric", int], "Metric"] | None = None
     from_mean: Callable[[float], float] | None = None  # if it is a rising function of the mean
     is_always_claimed: bool = False
+    is_reversed: bool = False  # it is bounded from its other side, which can refute a limit
 
     def names(self, evidence: Evidence) -> list[str]:
         """The names of its claims, such as recall:ill and recall:well."""
@@ -80,7 +81,9 @@ def _costs(evidence: Evidence, is_rival: bool = False) -> Floats:
     answers = evidence.rival_answers if is_rival else evidence.answers
     assert evidence.costs is not None
     assert answers is not None
-    return evidence.costs.of(evidence.truth, answers, is_rival)
+    return evidence.costs.of(
+        evidence.truth, answers, is_cheapest=is_rival != evidence.favours_the_model
+    )
 
 
 def _having_or_given(metric: Metric, place: int) -> Metric:
@@ -162,7 +165,7 @@ SAVING = Metric(
     lower_is_better=False,
     is_amount=True,
     is_always_claimed=True,
-    applies=lambda evidence: evidence.rival_answers is not None,
+    applies=lambda evidence: evidence.rival_answers is not None and evidence.costs is not None,
     needs="--cost and --against",
 )
 F1 = Metric(

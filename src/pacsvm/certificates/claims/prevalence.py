@@ -13,6 +13,7 @@ from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.claims.means import claims_on
 from pacsvm.certificates.claims.metrics import PRECISION, RECALL, Metric
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.claims.strays import read_against
 from pacsvm.core.arrays import Floats
 
 _ALLOWANCE = 1e-12  # for rounding
@@ -71,6 +72,7 @@ def _precisions(
     metric: Metric, evidence: Evidence, of_hits: Level | None, of_false_alarms: Level | None
 ) -> Floats:
     """From the chance that a row of each class is given each class. Without levels, as observed."""
+    evidence = read_against(metric, evidence)
     shares, count = _shares(evidence), len(evidence.labels)
     table = np.zeros((len(shares), count + 1))  # by the truth and the answer
     weights = evidence.copies * (1 if evidence.counts is None else evidence.counts)

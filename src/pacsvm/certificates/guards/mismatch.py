@@ -3,7 +3,8 @@
 import math
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,13 @@ from pacsvm.certificates.guards.chance import BEYOND_CHANCE
 from pacsvm.core.arrays import Floats, Integers, Mask
 from pacsvm.core.findings import Finding, doubt, warning
 from pacsvm.core.wording import counted, listing, quote
+from pacsvm.data.answers import ABSTAINED
 from pacsvm.data.cells import cited
 from pacsvm.data.dataset import Dataset
+from pacsvm.data.labels import loosely
+from pacsvm.data.names import fold
 
-LABEL_CODES = ("unlabelled", "backwards_scores", "renumbered_classes")
+LABEL_CODES = ("unlabelled", "backwards_scores", "renumbered_classes", "other_spelling")
 MOST_CLASSES, FEWEST_ROWS = 1000, 20
 _UNLABELLED = re.compile(r"-1(\.0)?|-100|-9+|\d+:\?|unlabell?ed|unknown", re.IGNORECASE)
 
@@ -40,6 +44,52 @@ def label_notes(evidence: Evidence) -> Iterator[Finding]:
             )
     if len(labels) <= MOST_CLASSES and rows.sum() >= FEWEST_ROWS:
         yield from _renumbering(labels, truth, predicted, evidence.counts)
+
+
+def spelling_notes(dataset: Dataset) -> Iterator[Finding]:
+    """Wrong answers that may be right ones, in another spelling or with their parts reordered."""
+    for answers, names, is_rival in (
+        (dataset.predicted, dataset.answer_names, False),
+        (dataset.rival_answers, dataset.rival_answer_names, True),
+    ):
+        if answers is None or not (pairs := _respellings(dataset, answers, names)):
+            continue
+        may_be = listing(f"{quote(answer)} may be {quote(label)}" for answer, label in pairs)
+        remedy = " ".join(f"--map={shlex.quote('='.join(pair))}" for pair in pairs[:30])
+        if is_rival:  # whose errors count in the model's favour
+            text = f"the rival's answer {may_be}. If so, give {remedy}."
+            yield doubt("rivals_spelling", text, dataset.rival_name)
+        else:
+            text = f"Check the labels: the answer {may_be}. Such answers count as errors."
+            yield warning("other_spelling", f"{text} If they are right, give {remedy}.")
+
+
+def _respellings(
+    dataset: Dataset, answers: Integers, names: Mapping[int, str]
+) -> list[tuple[str, str]]:
+    labels = list(map(str, dataset.classes.tolist()))
+    is_wrong = (answers != dataset.codes) & (answers != ABSTAINED)
+    found = {}
+    for pair in np.unique(answers[is_wrong] * len(labels) + dataset.codes[is_wrong]).tolist():
+        answer, label = divmod(pair, len(labels))
+        name = labels[answer] if answer < len(labels) else names.get(answer, "")
+        is_kept_apart = answer < len(labels) and loosely(name) == loosely(labels[label])
+        if _letters(name) == _letters(labels[label]) and not is_kept_apart:
+            # Of two classes that are one, only one takes the other's name.
+            found[frozenset([name, labels[label]])] = name, labels[label]
+    return list(found.values())
+
+
+@lru_cache(maxsize=10_000)
+def _letters(name: str) -> str:
+    """What stays if a name's words are joined in another way, or a list is put in another order.
+
+    >>> [_letters(name) for name in ("heavy_rain", "HeavyRain", "['b', 'a']", "a|b", "-1", "A+")]
+    ['heavyrain', 'heavyrain', 'a,b', 'a,b', '-1', 'a+']
+    """
+    parts = re.split(r"[,;|/&]|(?<=\w) ?\+ ?(?=\w)", fold(name))
+    signs = r"""[\s_\[\](){}'"]|(?<=[^\W\d])[-.](?=\w)"""
+    return ",".join(sorted(re.sub(signs, "", part) for part in parts))
 
 
 def score_doubts(evidence: Evidence, positive: int | None, dataset: Dataset) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
+from pacsvm.certificates.guards.mismatch import spelling_notes
 from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.certificates.thresholds.selection import Selection
 from pacsvm.core.findings import Finding, assumption, doubt, warning
@@ -47,6 +48,7 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
             f"Every row is of class {quoted(dataset.classes.tolist())}, so this bounds that "
             "class's recall, and says nothing of false alarms or precision.",
         )
+    yield from spelling_notes(dataset)
     yield from _without_a_threshold(split, evaluation)
     if dataset.rest is not None:
         yield from _of_merged_classes(dataset.rest, evidence)

@@ -11,8 +11,10 @@ from pacsvm.certificates.claims.evidence import Evidence, Part
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.metrics import ERROR, compared_in, metric_of
 from pacsvm.certificates.claims.results import Claim, Status
+from pacsvm.certificates.guards.mismatch import LABEL_CODES
 from pacsvm.certificates.requirements import Requirements
 from pacsvm.certificates.thresholds.selection import Selection
+from pacsvm.core.findings import Finding, doubts_among
 
 
 def judged_claims(
@@ -45,9 +47,16 @@ def judged_claims(
     return judged
 
 
-def with_statuses(claims: list[Claim], selection: Selection, is_estimate: bool) -> list[Claim]:
-    """Each requirement is shown, refuted or undecided. An estimate decides none."""
-    refuter = None if is_estimate else Refuter.of(claims, selection)
+def with_statuses(
+    claims: list[Claim], selection: Selection, findings: Sequence[Finding]
+) -> list[Claim]:
+    """Each requirement is shown, refuted or undecided.
+
+    An estimate decides none. Nothing is refuted by errors that may only be in the labels' spelling.
+    """
+    is_estimate = bool(doubts_among(findings))
+    may_be_misread = selection.evidence.rules >= 5 and any(f.code in LABEL_CODES for f in findings)
+    refuter = None if is_estimate or may_be_misread else Refuter.of(claims, selection)
 
     def status(claim: Claim) -> Status:
         if claim.met and not is_estimate:

@@ -18,7 +18,7 @@ from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.certificates.sources.source import Evaluation, Source, Split
 from pacsvm.certificates.thresholds.selection import Allocation, Selection, select_threshold
 from pacsvm.certificates.thresholds.starts import cheapest_threshold, plan_sequence
-from pacsvm.core.findings import Finding, doubts_among
+from pacsvm.core.findings import Finding
 from pacsvm.core.parallel import own_threads
 from pacsvm.core.progress import Progress, silent
 from pacsvm.data.cells import cited
@@ -28,7 +28,15 @@ from pacsvm.data.dataset import Dataset
 def issue(
     source: Source[Any], dataset: Dataset, request: Request, progress: Progress = silent
 ) -> Result:
-    """Split the rows, answer them, choose a threshold, bound, check, and record."""
+    """Analyse the rows, and record what that finds."""
+    analysis = analyse(source, dataset, request, progress)
+    return Result(**vars(analysis), certificate=record(analysis))
+
+
+def analyse(
+    source: Source[Any], dataset: Dataset, request: Request, progress: Progress = silent
+) -> Analysis:
+    """Split the rows, answer them, choose a threshold, bound, and check."""
     try:
         check_combination(request, dataset)
         split = source.split(dataset, request)
@@ -41,9 +49,8 @@ def issue(
     selection = _choose_threshold(evaluation, requirements, request)
     claims = judged_claims(evaluation.guarantee, selection, requirements)
     findings = _check(dataset, split, evaluation, progress)
-    claims = with_statuses(claims, selection, is_estimate=bool(doubts_among(findings)))
-    analysis = Analysis(dataset, split, evaluation, selection, claims, findings)
-    return Result(**vars(analysis), certificate=record(analysis))
+    claims = with_statuses(claims, selection, findings)
+    return Analysis(dataset, split, evaluation, selection, claims, findings)
 
 
 def source_of(request: Request) -> Source[Any]:
@@ -86,6 +93,8 @@ def _check(
             dataset, request.repeats_are_real, bool(request.prevalence), is_given
         )
     findings = [*of_the_rows, *evaluation.findings, *conditions_of(dataset, split, evaluation)]
+    if any(one.code == "other_spelling" for one in findings):  # which explains those errors
+        findings = [one for one in findings if one.code != "renumbered_classes"]
     harmless = dataset.harmless | set(map(str, request.harmless))
     return [
         *(_unless_harmless(one, harmless) for one in dict.fromkeys(findings)),

@@ -14,6 +14,7 @@ from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.methods import METHODS
 from pacsvm.core.arrays import Floats, Integers, Matrix
 from pacsvm.core.progress import Progress
+from pacsvm.data.options import RULES
 from pacsvm.models.perturbations import Contest, FeatureMap, Perturbed, Vote
 from pacsvm.models.predictor import Predictor, predictions, row_blocks
 from pacsvm.models.training import Learnt, Training
@@ -29,7 +30,7 @@ class BoundPart:
     class_weights: Floats
     labels: Sequence[Label]
     known_classes: int | None  # that the prior part holds
-    has_older_bounds: bool = False
+    rules: int = RULES
 
     def evidence(self, answers: Integers) -> Evidence:
         return Evidence(
@@ -38,7 +39,7 @@ class BoundPart:
             answers,
             self.groups,
             self.known_classes,
-            has_older_bounds=self.has_older_bounds,
+            rules=self.rules,
         )
 
     @property

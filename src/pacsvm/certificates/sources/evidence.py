@@ -7,6 +7,7 @@ import numpy as np
 
 from pacsvm.certificates.claims.costs import costs_of
 from pacsvm.certificates.claims.evidence import Evidence, Label
+from pacsvm.certificates.claims.strays import rest_class
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import prevalence_of
 from pacsvm.certificates.sources.partition import Partition
@@ -19,17 +20,22 @@ from pacsvm.data.dataset import Dataset
 
 def empty_evidence(dataset: Dataset, request: Request, labels: Sequence[Label]) -> Evidence:
     """Evidence without rows, which is enough to tell what can be claimed."""
-    none = np.zeros(0, dtype=np.int64)
+    none, rival = np.zeros(0, dtype=np.int64), dataset.rival_answers
+    # Beside rows of one class, a threshold's answer past the labels is the other class.
+    is_one_sided = len(labels) == 1 and dataset.predicted is None
+    rest = None if is_one_sided else rest_class(request.positive, labels)
+    has_strays = rest is not None and rival is not None and rival.max() >= len(dataset.classes)
     return Evidence(
         labels=labels,
         truth=none,
         answers=none,
         groups=None if dataset.groups is None else none,
         rival_is_right=None if dataset.rival_is_right is None else none > 0,
-        rival_answers=none if request.cost and dataset.rival_answers is not None else None,
+        rival_answers=none if rival is not None and (request.cost or has_strays) else None,
         subgroups=tuple(replace(one, codes=none) for one in dataset.subgroups),
         costs=costs_of(request.cost, labels, request.abstain),
-        has_older_bounds=request.rules < 4,
+        rest=rest,
+        rules=request.rules,
         prevalence=prevalence_of(request.prevalence, labels),
         may_abstain=request.abstain is not None,
         is_of_one_class=len(dataset.classes) == 1,

@@ -1,4 +1,4 @@
-"""A source that is only rows.csv, for a certificate that was result in Python."""
+"""Verify a certificate that was made in Python, from the rows.csv that was saved with it."""
 
 from dataclasses import dataclass, replace
 
@@ -9,6 +9,8 @@ from pacsvm.certificates.claims.costs import costs_of
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.guarantees import AtLevel, VoteBound
 from pacsvm.certificates.claims.metrics import PRECISION, metric_of
+from pacsvm.certificates.claims.strays import rest_class
+from pacsvm.certificates.guards.mismatch import LABEL_CODES
 from pacsvm.certificates.issuing.result import Result
 from pacsvm.certificates.issuing.steps import issue
 from pacsvm.certificates.record.certificate import Certificate
@@ -24,7 +26,10 @@ from pacsvm.core.progress import Progress
 from pacsvm.data.answers import Subgroups
 from pacsvm.data.dataset import Dataset
 
-_OPTIONS = ("require", "threshold", "prevalence", "abstain", "delta", "seed", "cost", "rules")
+_OPTIONS = (
+    *("require", "threshold", "prevalence", "abstain", "positive"),
+    *("delta", "seed", "cost", "rules"),
+)
 ON_TRUST = (
     "that these rows are all the test rows, with their true classes",
     "that the answers and scores are the model's",
@@ -55,6 +60,7 @@ class _ListedRows:
         assert listed is not None
         labels, rival = [one.label for one in record.per_class], columns.get("rival_is_right")
         has_precision = any(metric_of(claim.name) is PRECISION for claim in record.claims)
+        is_one_sided = len(labels) == 1 and listed.above is not None
         evidence = Evidence(
             labels=labels,
             truth=columns["truth"],
@@ -68,7 +74,8 @@ class _ListedRows:
                 Subgroups(columns[c], names, by) for c, (by, names) in subgroups_in(record).items()
             ),
             costs=costs_of(split.request.cost, labels, split.request.abstain),
-            has_older_bounds=split.request.rules < 4,
+            rest=None if is_one_sided else rest_class(split.request.positive, labels),
+            rules=split.request.rules,
             prevalence=prevalence_of(split.request.prevalence, labels),
             may_abstain=record.may_abstain,
             is_of_one_class=not has_precision and record.randomised_bound is None,
@@ -83,8 +90,12 @@ class _ListedRows:
                 cheapest=record.threshold,
             )
         guarantee = replace(_guarantee(record), on_trust=ON_TRUST)
+        # The rows lack the spellings behind these warnings, which bar a refutation.
+        notes = [
+            one for one in record.findings if one.code in LABEL_CODES and one.kind == "warning"
+        ]
         return Evaluation(
-            method=record.method, evidence=evidence, guarantee=guarantee, findings=(), goal=goal
+            method=record.method, evidence=evidence, guarantee=guarantee, findings=notes, goal=goal
         )
 
 

@@ -1,0 +1,118 @@
+"""The coverage of requirements where a model answers a class that the sample often lacks.
+
+The claims are about "ill" against the rest. So the answer "flu" is right for every row that is not
+ill, whether or not any label of the sample is "flu".
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.certificates.claims.metrics import compared_in, metric_of
+from pacsvm.certificates.claims.results import Status
+from pacsvm.certificates.issuing.judging import overall_status
+from pacsvm.certificates.issuing.steps import analyse
+from pacsvm.certificates.request import PredictionsRequest
+from pacsvm.certificates.sources.predictions import Predictions
+from pacsvm.core.seeds import stream
+from pacsvm.data.dataset import Dataset
+from pacsvm.data.in_memory import dataset_of_predictions
+from pacsvm.studies.coverage_results import ABSENT_AS_WRONG, Trial
+
+ROWS, HAIR, COST_OF_A_MISS = 600, 1e-9, 3.0
+SHARES = {"ill": 0.4, "well": 0.4, "cold": 0.1992, "flu": 0.0008}  # so 62% of samples lack flu
+ERRORS = {"north": 0.05, "south": 0.2}  # of both models, at two equally large sites
+# Who turns a share of the answers "well" into "flu", in the north.
+DISTRIBUTIONS = {"absent-class": "answer", "absent-class-of-rival": "rival"}
+CLAIMS = (
+    "error",
+    "precision:not ill",
+    "gain",
+    "cost",
+    "saving",
+    "gap:cost",
+    "ratio:recall:not ill",
+)
+
+
+def population(says_flu: str) -> pd.DataFrame:
+    """Every kind of row, with its chance."""
+    kinds = []
+    for truth, site, answer, rival in product(SHARES, ERRORS, *[("ill", "well", "flu")] * 2):
+        chance = SHARES[truth] / len(ERRORS)
+        for who, said in (("answer", answer), ("rival", rival)):
+            chance *= ERRORS[site] if (said == "ill") != (truth == "ill") else 1 - ERRORS[site]
+            to_flu = 0.8 if (who, site) == (says_flu, "north") else 0.0
+            chance *= {"ill": 1.0, "well": 1 - to_flu, "flu": to_flu}[said]
+        kinds.append((truth, site, answer, rival, chance))
+    return pd.DataFrame(kinds, columns=["truth", "site", "answer", "rival", "chance"])
+
+
+def true_values(kinds: pd.DataFrame) -> dict[str, float]:
+    """Of each claim. A gap and a ratio are between the sites, and the others are on all rows."""
+    is_ill, says_ill, rival_says_ill = (
+        kinds[name] == "ill" for name in ("truth", "answer", "rival")
+    )
+    is_wrong, rival_is_wrong = is_ill != says_ill, is_ill != rival_says_ill
+    cost, rivals_cost = (
+        w * np.where(is_ill, COST_OF_A_MISS, 1) for w in (is_wrong, rival_is_wrong)
+    )
+
+    def mean(values: pd.Series, among: pd.Series | bool = True) -> float:
+        return float(np.average(values, weights=kinds.chance * among))
+
+    costs = [mean(cost, kinds.site == site) for site in ERRORS]
+    recalls = [mean(~is_wrong, ~is_ill & (kinds.site == site)) for site in ERRORS]
+    return {
+        "error": mean(is_wrong),
+        "precision:not ill": mean(~is_wrong, ~says_ill),
+        "gain": mean(rival_is_wrong) - mean(is_wrong),
+        "cost": mean(cost),
+        "saving": mean(rivals_cost) - mean(cost),
+        "gap:cost": max(costs) - min(costs),
+        "ratio:recall:not ill": min(recalls) / max(recalls),
+    }
+
+
+def run_absent_class_trials(numbers: range, deltas: Sequence[float], seed: int) -> Iterator[Trial]:
+    """A miss is a pass of a limit that is false by a hair, or a refutation of one that is true."""
+    for name, says_flu in DISTRIBUTIONS.items():
+        kinds = population(says_flu)
+        truths = true_values(kinds)
+        for number in numbers:
+            rng = stream(seed, "passes", name, number)
+            rows = kinds.sample(ROWS, replace=True, weights="chance", random_state=rng)
+            datasets = {claim: _dataset(rows, claim) for claim in CLAIMS}
+            for delta in deltas:
+                for claim, dataset in datasets.items():
+                    hair = HAIR if metric_of(claim).lower_is_better else -HAIR
+                    if_false = _status(dataset, claim, truths[claim] - hair, delta)
+                    if_true = _status(dataset, claim, truths[claim] + hair, delta)
+                    yield _trial(name, f"{claim} just false, pass", delta, if_false == "shown")
+                    yield _trial(name, f"{claim} just true, refuted", delta, if_true == "refuted")
+                # The control takes the answers as pacsvm 0.4 did.
+                status = _status(datasets["gain"], "gain", truths["gain"], delta, rules=4)
+                yield _trial(name, ABSENT_AS_WRONG, delta, status != "undecided")
+
+
+def _dataset(rows: pd.DataFrame, claim: str) -> Dataset:
+    """With the rival or the sites only where the claim needs them, which saves time."""
+    rival = rows.rival.to_numpy() if claim in ("gain", "saving") else None
+    by = None if compared_in(claim) is None else rows.site.to_numpy()
+    truth, answers = rows.truth.to_numpy(), rows.answer.to_numpy()
+    return dataset_of_predictions(truth, answers, None, against=rival, by=by, positive="ill")
+
+
+def _status(dataset: Dataset, claim: str, limit: float, delta: float, **more: int) -> Status | None:
+    cost = {"ill:not ill": COST_OF_A_MISS} if claim.endswith(("cost", "saving")) else {}
+    options = {"positive": "ill", "cost": cost, "delta": delta, "require": {claim: limit}, **more}
+    return overall_status(
+        analyse(Predictions(), dataset, PredictionsRequest.checked(options)).claims
+    )
+
+
+def _trial(distribution: str, method: str, delta: float, is_a_miss: bool) -> Trial:
+    """The study counts a bound below the risk, so a miss is the bound 0 on the risk 1."""
+    return Trial(distribution, method, delta, float(not is_a_miss), 1.0)
