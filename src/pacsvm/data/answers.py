@@ -99,10 +99,11 @@ def pass_word(spellings: Sequence[str], positive: str | None) -> str | None:
 
 
 def subgroups_of(
-    spellings: Sequence[str], codes: Integers, column: str, verbatim: bool
+    spellings: Sequence[str], codes: Integers, column: str, verbatim: bool, has_counts: bool = False
 ) -> tuple[Subgroups, list[str]]:
     """Spellings are merged unless that leaves a single one. An empty cell is a subgroup too."""
-    if len(spellings) > min(MOST_SUBGROUPS, max(50, len(codes) / 2)):
+    is_thin = not has_counts and len(spellings) > max(50, len(codes) / 2)
+    if is_thin or len(spellings) > MOST_SUBGROUPS:
         raise Problem(
             f"--by {column!r} has {len(spellings):,} values in {len(codes):,} rows, which is too "
             "many for subgroups; put them into bands first"

@@ -28,6 +28,7 @@ class Typing:
     decimal: str | None
     impute: bool
     usual_decimal: str | None = None  # settles a doubt that the file does not
+    are_whole: bool = False  # as counts are, so that 5.000 is in doubt in any file
     vetted: Collection[str] | None = None  # columns that may look like keys; None for all
 
 
@@ -52,7 +53,8 @@ def type_columns(table: RawTable, columns: Sequence[Column], typing: Typing) -> 
     marks = numerals.MARKS if typing.decimal is None else (typing.decimal,)
     readings = [{} if column.is_text else _readings(column, marks) for column in columns]
     evident = {mark for reading in readings if len(reading) == 1 for mark in reading} - {""}
-    assumed = evident or {typing.usual_decimal or ("" if table.separator == ";" else ".")}
+    is_open = table.separator == ";" or typing.are_whole
+    assumed = evident or {typing.usual_decimal or ("" if is_open else ".")}
 
     arrays, problems, warnings = {}, [], []
     for column, reading in zip(columns, readings, strict=True):
@@ -112,7 +114,7 @@ def _choose(
         f"{table.place(column, cell)}: {column.texts[cell].as_py()!r} may be {first[cell]:g} or "
         f"{others[0][cell]:g}; name the decimal mark with --decimal . or --decimal ,",
         "--decimal",
-        min(assumed) or ",",
+        min(assumed) or ("." if typing.are_whole and "," in written else ","),
     )
 
 

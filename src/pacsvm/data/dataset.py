@@ -66,6 +66,7 @@ class Dataset:
     rival_name: str = "against"
     # What only a file has:
     statements: tuple[Finding, ...] = ()  # what the options say of the rows
+    doubts_for_a_pass: tuple[Finding, ...] = ()  # about the lines that are or are not counted
     other_labels: tuple[str, ...] = ()  # columns that could be the label, if that was guessed
     label: str | None = None
     group_name: str = "groups"

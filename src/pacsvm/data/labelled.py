@@ -19,9 +19,10 @@ from pacsvm.data.numerals import could_be_keys, is_missing, parse_column
 from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import Problem, refuse
+from pacsvm.data.renaming import with_classes_mapped
 from pacsvm.data.role_columns import READERS, RoleColumn, with_expected_results
 from pacsvm.data.roles import Roles, assign_roles, guess_note, other_labels, read_labels, refuse_gap
-from pacsvm.data.selection import selected_rows, with_classes_mapped
+from pacsvm.data.selection import selected_rows
 from pacsvm.data.sources import read_source
 
 
@@ -63,7 +64,7 @@ def read_labelled(path: PathLike, options: ReadingOptions) -> Dataset:
         else:
             table = with_expected_results(source, options)
             roles = assign_roles(table, options)
-        table = with_classes_mapped(table, roles, options.map)
+        table = with_classes_mapped(table, roles, options)
         selected = selected_rows(table, roles, options)
         rows = slice(None) if selected.rows.all() else np.flatnonzero(selected.rows)
         table = table if isinstance(rows, slice) else table.take(rows)
@@ -80,6 +81,7 @@ def read_labelled(path: PathLike, options: ReadingOptions) -> Dataset:
         return replace(
             _dataset(table, roles, typed, schema, options),
             statements=tuple(selected.findings),
+            doubts_for_a_pass=tuple(selected.doubts),
             harmless=frozenset(harmless),
             idle_options=tuple(idle),
         )
@@ -222,6 +224,8 @@ def _table_features(
     unopened = _unopened(table, options)
     for place, column in enumerate(table.columns):
         if place in roles.dropped or place in roles.taken or place in unopened:
+            continue
+        if column.role == "path":  # which only the guards and the options see
             continue
         if place in roles.free_texts:
             columns.append(replace(column, is_text=True, is_category=False, is_free_text=True))

@@ -215,20 +215,21 @@ def _matches(
     A column may spell a class in its own way, as 1 for 01. But then that is its one spelling.
     """
     exact = {key: place for place, label in enumerate(classes) for key in (str(label), label)}
-    by_key, by_look = (_unambiguous(classes, spelling) for spelling in (class_key, _look))
+    by_key, by_look = (_unambiguous(classes, spelling) for spelling in (class_key, look_of))
     places = [exact.get(one, exact.get(category(one))) for one in found]
     for number, one in enumerate(found):
         if places[number] is None and not are_stated:
             places[number] = by_key.get(class_key(str(one).strip()))
     taken = set(places)
     for number, one in enumerate(found):
-        if places[number] is None and (place := by_look.get(_look(str(one)))) not in taken:
+        if places[number] is None and (place := by_look.get(look_of(str(one)))) not in taken:
             places[number] = place
             taken.add(place)
     return places
 
 
-def _look(cell: str) -> str:
+def look_of(cell: str) -> str:
+    """As ``loosely``, and true is 1."""
     return {"true": "1", "false": "0"}.get(key := loosely(cell), key)
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+PATH = "(path)"  # the column that says which part of a folder a row is from
 LABEL_NAMES = ("label", "class", "target")
 _TRUTH = re.compile(
     r"(ground ?)?truth|gt|obs(erved)?|actuals?|y( true| test)?|true|gold|reference|expected|"

@@ -103,6 +103,11 @@ class ReadingOptions(Dialect):
         return self.rules == 2
 
     @property
+    def guesses_values(self) -> bool:
+        """Up to pacsvm 0.4, options matched any letter case, and every line of counts was added."""
+        return self.rules < 5
+
+    @property
     def has_answers(self) -> bool:
         """Whether the file holds a model's answers or scores, and so needs no features."""
         return self.predicted is not None or self.score is not None

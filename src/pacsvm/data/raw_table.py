@@ -25,7 +25,7 @@ class Column:
     name: str
     cells: Any  # an Arrow array of trimmed text, or of numbers where the format stores those
     is_text: bool | None = None  # where the format declares it
-    role: str | None = None  # "label", "ignore" or "date", likewise; or "nested"
+    role: str | None = None  # "label", "ignore" or "date", likewise; or "nested" or "path"
     rows: Integers | None = None
     default: str = "0"
     is_category: bool = False  # the user has called it so, by an option or in a frame

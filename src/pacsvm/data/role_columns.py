@@ -118,12 +118,13 @@ def _bad_score(table: RawTable, column: Column) -> Problem:
 def _subgroups(given: RoleColumn) -> Fields:
     column, (codes, spellings) = given.column, given.column.coded
     verbatim = given.is_stated or column.is_verbatim
-    subgroups, warnings = subgroups_of(spellings, codes, column.name, verbatim)
+    has_counts = given.options.count is not None
+    subgroups, warnings = subgroups_of(spellings, codes, column.name, verbatim, has_counts)
     return {"subgroups": (subgroups,)}, warnings
 
 
 def _counts(given: RoleColumn) -> Fields:
-    return {"counts": parse_counts(given.table, given.column, given.options.decimal)}, []
+    return {"counts": parse_counts(given.table, given.column, given.options)}, []
 
 
 READERS: dict[str, Callable[[RoleColumn], Fields]] = {
@@ -156,7 +157,7 @@ def with_expected_results(table: RawTable, options: ReadingOptions) -> RawTable:
         table.find(key, "the column") for key in (*(key for _, key in options.roles), *options.drop)
     }
     for column in (column for place, column in enumerate(table.columns) if place not in taken):
-        if column.role == "nested":
+        if column.role in ("nested", "path"):
             continue
         values = pc.unique(column.texts[:2000]).to_pylist()
         is_named = column.role == "label" or fold(column.name) in LABEL_NAMES

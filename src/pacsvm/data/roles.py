@@ -32,6 +32,10 @@ class Roles:
     def places(self, role: str) -> list[int]:
         return [place for own, place in self.others if own == role]
 
+    def are_stated(self, table: RawTable, place: int) -> bool:
+        """Whether the file or the user says that a column's spellings are all different values."""
+        return place in self.categorical or table.columns[place].is_verbatim
+
     @property
     def taken(self) -> set[int]:
         """The columns that are never features. A subgroup's may be one."""
@@ -73,7 +77,11 @@ def assign_roles(table: RawTable, options: ReadingOptions) -> Roles:
 
 
 def _default_label(table: RawTable, taken: Collection[int], seek_truth: bool) -> tuple[int, bool]:
-    free = {p: c for p, c in enumerate(table.columns) if p not in taken and c.role != "nested"}
+    free = {
+        p: c
+        for p, c in enumerate(table.columns)
+        if p not in taken and c.role not in ("nested", "path")
+    }
     named = [place for place, column in free.items() if column.role == "label"] or [
         place for place, c in free.items() if fold(c.name).partition(" (column ")[0] in LABEL_NAMES
     ]

@@ -1,5 +1,7 @@
-"""From --map, --where, --skip-unlabelled and --count to the rows and the classes that are meant."""
+"""From --where, --count and --skip-unlabelled to the rows that are counted."""
 
+import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,15 +10,18 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from pacsvm.core.arrays import Integers, Mask
-from pacsvm.core.findings import Finding, assumption
-from pacsvm.core.wording import counted, quote, quoted
+from pacsvm.core.findings import Finding, assumption, warning
+from pacsvm.core.wording import blaming, counted, listing, quote, quoted
+from pacsvm.data import matching
+from pacsvm.data.account import Account
 from pacsvm.data.columns import Typing, type_columns
-from pacsvm.data.labels import absent_labels, class_key, class_named
+from pacsvm.data.labels import absent_labels, class_key, look_of
 from pacsvm.data.names import fold
 from pacsvm.data.options import ReadingOptions
-from pacsvm.data.raw_table import Column, RawTable, text_array
+from pacsvm.data.raw_table import Column, RawTable
 from pacsvm.data.refusal import refuse
 from pacsvm.data.roles import Roles
+from pacsvm.data.totals import total_lines
 
 MOST_CASES = 10**12
 
@@ -25,78 +30,96 @@ MOST_CASES = 10**12
 class Selected:
     rows: Mask
     findings: list[Finding]
+    doubts: list[Finding]  # which stop a pass
     columns: list[int]  # by which --where selects
 
 
-def with_classes_mapped(table: RawTable, roles: Roles, equations: Sequence[str]) -> RawTable:
-    """All pairs apply at once, so a class is never renamed twice."""
-    if not equations:
-        return table
-    places = [roles.label, *(p for role, p in roles.others if role in ("predicted", "against"))]
-    keys = {class_key(cell) for place in places for cell in table.whole(place).coded[1]}
-    pairs: dict[str, str] = {}
-    for text in equations:
-        splits = list(_splits(text))
-        old, new = next((pair for pair in splits if class_key(pair[0]) in keys), splits[0])
-        if pairs.setdefault(class_key(old), new) != new:
-            raise ValueError(f"--map gives {quote(old)} two new names")
-    for place in places:
-        column = table.whole(place)
-        codes, spellings = column.coded
-        cells = text_array([pairs.get(class_key(cell), cell) for cell in spellings]).take(codes)
-        table = table.with_column(place, replace(column, cells=cells, is_text=None))
-    if unused := [old for old in pairs if old not in keys]:
-        note = f"--map names {quoted(unused)}, which no label or prediction is."
-        return replace(table, warnings=[*table.warnings, note])
-    return table
-
-
 def selected_rows(table: RawTable, roles: Roles, options: ReadingOptions) -> Selected:
-    rows, findings = np.ones(len(table.lines), dtype=bool), []
     conditions = _conditions(table, options.where)
+    findings, doubts = list[Finding](), list[Finding]()
+    rows = np.ones(len(table.lines), dtype=bool)
+    totals, without_cases, unlabelled = np.zeros((3, len(rows)), dtype=bool)
     for place, values in conditions.items():
-        matches = _matching(table.whole(place), values)
+        matches, notes = _matching(table, roles, place, values, options)
         _check_selects_fairly(table, roles, place, matches)
-        rows &= matches
+        rows, findings = rows & matches, findings + notes
+    selected, cases = rows.copy(), 1 * rows
+    for place in roles.places("count"):
+        if not options.has_answers:
+            raise ValueError("--count needs a model's answers; name them with --predicted")
+        cases = parse_counts(table, table.whole(place), options, rows)
+        without_cases = rows & (cases == 0)
+        if not options.guesses_values:
+            totals, doubts = _totals(table, roles, cases)
+        rows &= ~without_cases & ~totals
+    if options.skip_unlabelled:
+        unlabelled = rows & _unlabelled(table, roles, rows, options)
+        rows &= ~unlabelled
+    if not rows.any():
+        raise ValueError("no row is left after --where, --count and --skip-unlabelled")
+    account = Account(table, roles, rows, ~selected, totals, without_cases, unlabelled)
+    for one in account.vanished(options.positive):
+        (doubts if one.kind == "doubt" else findings).append(one)
+    findings = [*_statements(account, conditions, cases, options), *findings]
+    return Selected(rows, findings, doubts, list(conditions))
+
+
+def _statements(
+    account: Account, conditions: dict[int, list[str]], cases: Integers, options: ReadingOptions
+) -> Iterator[Finding]:
+    table, left_out = account.table, account.not_selected
     if conditions:
         such = " and ".join(
             f"{quote(table.names[place])} is {' or '.join(map(quote, values))}"
             for place, values in conditions.items()
         )
+        share = f"{np.sum(~left_out):,} of the file's {len(left_out):,}"
+        rest = f" {account.breakdown(left_out)}" if left_out.any() else ""
+        yield assumption("selected_rows", f"The claims are about rows where {such}: {share}.{rest}")
+    if account.totals.any():
+        lines = listing(table.lines[account.totals].tolist(), 12)
+        yield warning("totals", f"Left out as totals of the other lines: line {lines}.")
+    if account.unlabelled.any():
         text = (
-            f"The claims are about rows where {such}: {rows.sum():,} of the file's {len(rows):,}."
+            f"Skipped as unlabelled: {counted(cases[account.unlabelled].sum(), 'row')}. Whether a "
+            "row has a label does not depend on its class, or on whether the model gets it right."
         )
-        findings.append(assumption("selected_rows", text))
-    for place in roles.places("count"):
-        if not options.has_answers:
-            raise ValueError("--count needs a model's answers; name them with --predicted")
-        rows &= parse_counts(table, table.whole(place), options.decimal, rows) > 0
-    if options.skip_unlabelled:
-        column = table.whole(roles.label)
-        codes, spellings = column.coded
-        verbatim = column.is_verbatim or roles.label in roles.categorical
-        is_skipped = rows & np.isin(spellings, absent_labels(spellings, verbatim))[codes]
-        text = (
-            f"Skipped as unlabelled: {counted(is_skipped.sum(), 'row')}. Whether a row has a label "
-            "does not depend on its class, or on whether the model gets it right."
-        )
-        findings += [assumption("skipped_rows", text)] if is_skipped.any() else []
-        rows &= ~is_skipped
-    if not rows.any():
-        raise ValueError("no row is left after --where, --count and --skip-unlabelled")
+        yield assumption("skipped_rows", f"{text} {account.breakdown(account.unlabelled)}")
     if options.map:
-        text = (
-            f"These classes were renamed, without regard to the result: {quoted(options.map, 30)}."
-        )
-        findings.append(assumption("renamed_classes", text))
-    return Selected(rows, findings, list(conditions))
+        pairs = quoted(options.map, 30)
+        text = f"These classes were renamed, without regard to the result: {pairs}."
+        yield assumption("renamed_classes", text)
+
+
+def _totals(table: RawTable, roles: Roles, cases: Integers) -> tuple[Mask, list[Finding]]:
+    places = [p for p in range(len(table.columns)) if p not in roles.places("count")]
+    outcomes = [places.index(p) for p in (roles.label, *roles.places("predicted"))]
+    return total_lines([table.whole(place) for place in places], outcomes, cases)
+
+
+def _unlabelled(table: RawTable, roles: Roles, rows: Mask, options: ReadingOptions) -> Mask:
+    """Refuse a word for a gap if the model answers it, or if the classes are codes like it."""
+    codes, spellings = table.whole(roles.label).coded
+    absent = absent_labels(spellings, roles.are_stated(table, roles.label))
+    answers = {cell for p in roles.places("predicted") for cell in table.whole(p).coded[1]}
+    are_codes = all(re.fullmatch("[A-Z]{2}", cell) for cell in spellings if cell not in absent)
+    for cell in filter(None, () if options.guesses_values else absent):
+        is_alike = cell in answers or (cell == "NA" and are_codes)
+        if is_alike and rows[codes == spellings.index(cell)].any():
+            as_class, as_gap = (shlex.quote(f"{cell}={name}") for name in (f"class {cell}", ""))
+            raise ValueError(
+                f"the label {quote(cell)} may be a class, which --skip-unlabelled would leave out. "
+                f"If it is one, give --map={as_class}; if it means no label, give --map={as_gap}"
+            )
+    return np.asarray(np.isin(spellings, absent)[codes])
 
 
 def parse_counts(
-    table: RawTable, column: Column, decimal: str | None, among: Mask | bool = True
+    table: RawTable, column: Column, options: ReadingOptions, among: Mask | bool = True
 ) -> Integers:
     """Refuse what is not a whole number of cases. Rows that are not ``among`` count as 0."""
-    typed = type_columns(table, [replace(column, is_text=None)], Typing(decimal, impute=True))
+    typing = Typing(options.decimal, impute=True, are_whole=not options.guesses_values)
+    typed = type_columns(table, [replace(column, is_text=None)], typing)
     refuse([problem for problem in typed.problems if problem.option == "--decimal"])
     values = pd.to_numeric(typed.X.iloc[:, 0], errors="coerce").to_numpy(np.float64)
     is_bad = among & ~((values >= 0) & (np.floor(values) == values))
@@ -112,37 +135,42 @@ def parse_counts(
     return counts.astype(np.int64)
 
 
-def _splits(text: str) -> Iterator[tuple[str, str]]:
-    """At each equals sign, since a name may hold one too."""
-    for place in (place for place, character in enumerate(text) if character == "="):
-        yield text[:place].strip(), text[place + 1 :].strip()
-
-
 def _conditions(table: RawTable, equations: Sequence[str]) -> dict[int, list[str]]:
     conditions: dict[int, list[str]] = {}
     names = set(map(fold, table.names))
     for text in equations:
-        splits = list(_splits(text))
+        splits = list(matching.splits(text))
         name, value = next((pair for pair in splits if fold(pair[0]) in names), splits[0])
         conditions.setdefault(table.find_only(name, "--where"), []).append(value)
     return conditions
 
 
-def _matching(column: Column, values: Sequence[str]) -> Mask:
-    """Letter case and the spelling of a number do not count."""
-    codes, spellings = column.coded
-    keys, wanted = np.array(list(map(class_key, spellings)), dtype=object), []
-    for value in values:
-        if (place := class_named(value, spellings)) is not None:
-            wanted.append(keys[place])
-        elif class_key(value) in keys:
-            wanted.append(class_key(value))
-        else:
+def _matching(
+    table: RawTable, roles: Roles, place: int, wanted: Sequence[str], options: ReadingOptions
+) -> tuple[Mask, list[Finding]]:
+    """The rows that have any of these values; and a warning of others that are nearly so spelt."""
+    column, cells = table.whole(place), set[str]()
+    values = matching.with_equal_numbers(column)
+    if options.guesses_values:
+        values = matching.with_equal_words(column)
+    elif roles.are_stated(table, place):
+        values = matching.as_written(column)
+    for value in wanted:
+        with blaming("--where"):
+            found = matching.spellings_meant(value, [values], class_key)
+            found = found or matching.spellings_meant(value, [values], look_of)
+        if not found:
             raise ValueError(
                 f"--where finds no row whose {quote(column.name)} is {quote(value)}; it holds "
-                f"{quoted(spellings, 12)}"
+                f"{quoted(values, 12)}"
             )
-    return np.asarray(pd.Index(keys).isin(wanted)[codes])
+        cells |= found
+    keys, notes = set(map(class_key, cells)), []
+    if alike := [cell for cell in values if cell not in cells and class_key(cell) in keys]:
+        more = " ".join(f"--where {shlex.quote(f'{column.name}={cell}')}" for cell in alike[:30])
+        text = f"The rows whose {quote(column.name)} is {quoted(alike)} are left out."
+        notes.append(warning("unselected_spelling", f"{text} To take them too, add {more}."))
+    return np.asarray(pd.Index(column.coded[1]).isin(cells)[column.coded[0]]), notes
 
 
 def _check_selects_fairly(table: RawTable, roles: Roles, place: int, matches: Mask) -> None:

@@ -11,7 +11,7 @@ from pacsvm.certificates.guards.table import Table
 from pacsvm.core.arrays import Array, Integers, Mask
 from pacsvm.core.findings import Finding, doubt
 from pacsvm.data.cells import TextColumn, cited
-from pacsvm.data.names import words_of
+from pacsvm.data.names import PATH, words_of
 from pacsvm.data.screening import constants_and_copies
 
 _TRAINING = re.compile(r"(?<![a-z])(train(ing|val)?|trn|in ?sample|seen)(?![a-z])")
@@ -43,6 +43,8 @@ def training_marks(table: Table) -> Iterator[Finding]:
         name, values = column.name, column.categories
         values = values[:: max(1, len(values) // 300)].tolist()  # of a path or a key, some will do
         is_training = _marks_training(words_of(name), list(map(words_of, values)))
+        if name == PATH:  # where no train is a vehicle
+            is_training = np.array([bool(_TRAINING.search(words_of(one))) for one in values])
         if is_training.any():
             others = [value for value, marks in zip(values, is_training, strict=True) if not marks]
             others.sort(key=lambda value: "test" not in value.lower())

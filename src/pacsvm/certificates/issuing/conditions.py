@@ -25,6 +25,11 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
             label, others = str(dataset.label), quoted(dataset.other_labels)
             text = f"the label was guessed to be {quote(label)}, and it could also be "
             yield doubt("guessed_label", f"{text}{others}. Name it with --label.", label)
+    for one in dataset.doubts_for_a_pass:
+        if request.require or one.code == "totals":
+            yield one
+        else:
+            yield warning(one.code, f"{one.text[0].upper()}{one.text[1:]}")
     if request.cost:
         yield assumption("fixed_costs", "The costs were stated without regard to any result.")
     if dataset.counts is not None:

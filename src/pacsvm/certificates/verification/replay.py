@@ -27,6 +27,7 @@ from pacsvm.certificates.verification.version1 import check_version_1
 from pacsvm.core.atomic import PathLike
 from pacsvm.core.findings import doubts_among
 from pacsvm.data.labelled import read_labelled
+from pacsvm.data.options import RULES
 from pacsvm.models.classifier import Classifier
 
 _OF_THE_READING = ("selected_rows", "skipped_rows", "renamed_classes", "counts")
@@ -102,7 +103,28 @@ def _check_against(
     if record.kind == "certificate":
         doubts = doubts_among(result.findings)
         verdict.notes += [f"today this would be an estimate: {one.text}" for one in doubts]
+    if request.guesses_values and (change := _change_today(data, request, record, classifier)):
+        verdict.notes.append(f"today {change}; certify again")
     _note_the_trust(record, result, verdict)
+
+
+def _change_today(
+    data: PathLike, request: Request, record: Certificate, classifier: Classifier | None
+) -> str | None:
+    """How today's rules would differ for a record of pacsvm 0.4, which may rest on a guess."""
+    options = (request.where, request.map, request.count, request.skip_unlabelled, request.positive)
+    if record.format < 4 or not (any(options) or request.cost):
+        return None
+    request = request.model_copy(update={"rules": RULES})
+    try:
+        dataset = read_labelled(data, request)
+        if dataset.data_hash != record.data_hash:
+            return f"the file would be read otherwise, as {dataset}"
+        today = issue(saved_source(request, record, classifier), dataset, request).certificate
+    except ValueError as error:
+        return f"the file would be refused: {error}"
+    is_as_recorded = today.status == record.status or today.kind != record.kind
+    return None if is_as_recorded else f"its status would be {today.status}"
 
 
 def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:

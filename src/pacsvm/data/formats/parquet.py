@@ -1,8 +1,10 @@
 """Parquet, whose columns come with their types."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -14,11 +16,16 @@ import pyarrow.dataset
 import pyarrow.parquet
 
 from pacsvm.data.limits import check_limit
-from pacsvm.data.names import unique_names
+from pacsvm.data.names import PATH, unique_names
 from pacsvm.data.raw_table import Column, RawTable, text_array
 
 _TEXT = (pa.string(), pa.large_string(), pa.string_view())
 _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
+_NUMBERING = re.compile(
+    r"(\.(snappy|gz|gzip|zstd|lz4|brotli))?\.(parquet|parq|pq)$|-\d+-of-\d+|^[\d_-]+(?=\.)|"
+    r"(part|data|chunk|batch|shard)[-._]?(r-)?\d+(-\d+)?|^(part|data)(?=\.)|[-.]c\d{3}|"
+    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(-\d+)*|[0-9a-f]{16,}(-\d+)*"
+)
 _LOGS = {
     "Delta Lake": "_delta_log",
     "Apache Iceberg": "metadata/*.metadata.json*",
@@ -37,7 +44,10 @@ def read_parquet(file: IO[bytes], old_rules: bool) -> RawTable:
 
 
 def read_parts(folder: Path) -> RawTable:
-    """A folder as Spark, Dask or Arrow writes it. A subfolder named KEY=VALUE gives a column."""
+    """A folder as Spark, Dask or Arrow writes it. A subfolder named KEY=VALUE gives a column.
+
+    Whatever else the parts' paths say becomes one more column, so that the guards see it.
+    """
     _check_has_no_log(folder)
     with _unless("this is a folder, and not all of its files are whole Parquet parts"):
         parts = pyarrow.dataset.dataset(folder, format="parquet")
@@ -52,8 +62,9 @@ def read_parts(folder: Path) -> RawTable:
         schemas = [parts.schema, *(fragment.physical_schema for fragment in fragments)]
         schema = pa.unify_schemas(schemas, promote_options="permissive")
         # As text, or Arrow would take 01 for 1. Polars keeps these columns in the parts too.
-        subfolders = Path(os.path.relpath(fragments[0].path, folder)).parent.parts
-        names = [name.partition("=")[0] for name in subfolders if "=" in name]
+        paths = [Path(os.path.relpath(fragment.path, folder)) for fragment in fragments]
+        subfolders = (name for path in paths for name in path.parent.parts if "=" in name)
+        names = dict.fromkeys(name.partition("=")[0] for name in subfolders)
         keys = [pa.field(name, pa.string()) for name in names if name not in schema.names]
         whole = pyarrow.dataset.dataset(
             folder,
@@ -61,7 +72,25 @@ def read_parts(folder: Path) -> RawTable:
             format="parquet",
             partitioning=pyarrow.dataset.partitioning(pa.schema(keys), flavor="hive"),
         )
-        return _table(whole.to_table(use_threads=False), old_rules=False)
+        table = _table(whole.to_table(use_threads=False), old_rules=False)
+    places = [_what_it_says(path) for path in paths]
+    if not any(places):
+        return table
+    parts_of_rows = np.repeat(np.arange(len(paths)), [one.metadata.num_rows for one in fragments])
+    name = unique_names([*table.names, PATH])[-1]
+    column = Column(name, text_array(places).take(parts_of_rows), role="path", is_typed_text=True)
+    return replace(table, columns=[*table.columns, column])
+
+
+def _what_it_says(path: Path) -> str:
+    """A part's path, without its KEY=VALUE folders and without the numbers that a writer adds.
+
+    >>> paths = "a=1/part-0.parquet", "test/0.parquet", "train-00000-of-00002.parquet", "p7.parquet"
+    >>> [_what_it_says(Path(path)) for path in paths]
+    ['', 'test', 'train', 'p7']
+    """
+    name = _NUMBERING.sub("", path.name).strip("-_. ")
+    return "/".join([*(one for one in path.parent.parts if "=" not in one), name]).strip("/")
 
 
 def _check_has_no_log(folder: Path) -> None:

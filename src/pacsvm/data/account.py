@@ -1,0 +1,113 @@
+"""The account of the lines that are read and not counted: why, and of which class and subgroup."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.core.arrays import Integers, Mask
+from pacsvm.core.findings import Finding, doubt, warning
+from pacsvm.core.wording import listing, quote, quoted
+from pacsvm.data.labels import class_key, class_named
+from pacsvm.data.numerals import is_missing
+from pacsvm.data.raw_table import RawTable
+from pacsvm.data.roles import Roles
+
+_MOST_NAMED, _BY_CHANCE = 30, 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """Each line is counted, or is in just one of the other four."""
+
+    table: RawTable
+    roles: Roles
+    counted: Mask
+    not_selected: Mask  # by --where
+    totals: Mask
+    without_cases: Mask  # its --count is 0
+    unlabelled: Mask
+
+    def breakdown(self, lines: Mask) -> str:
+        """A sentence that counts these lines by class and by subgroup."""
+        parts = []
+        for place in (self.roles.label, *self.roles.places("by")):
+            codes, names = self._values(place)
+            counts = np.bincount(codes[lines], minlength=len(names))
+            items = (f"{quote(n)} {c:,}" for n, c in zip(names, counts.tolist(), strict=True) if c)
+            parts.append(f"by {quote(self.table.names[place])}: {listing(items, 12)}")
+        return f"The lines left out are, {'; and '.join(parts)}."
+
+    def vanished(self, positive: str | None) -> Iterator[Finding]:
+        """Name each class and subgroup that has lost all its lines.
+
+        It is a doubt if the claims would have covered it. They are not about what --where excludes.
+        """
+        within = self.without_cases | self.unlabelled
+        if classes := self._lost(self.roles.label, within | self.not_selected):
+            text = f"no row of the class {quoted(classes, _MOST_NAMED)} is counted"
+            yield warning("vanished_class", f"Nothing is claimed of some classes: {text}.")
+            if positive is not None and class_named(positive, classes) is not None:
+                label = self.table.names[self.roles.label]
+                yield doubt("vanished_class", f"{text}, and --positive names it.", label)
+        for place in self.roles.places("by"):
+            name, lost = self.table.names[place], self._lost(place, within)
+            if others := [one for one in self._lost(place, self.not_selected) if one not in lost]:
+                such = f"the subgroup {quoted(others, _MOST_NAMED)} of {quote(name)}"
+                yield warning("unselected_subgroup", f"--where leaves no row of {such}.")
+            if lost:
+                such = f"the subgroup {quoted(lost, _MOST_NAMED)} of {quote(name)}"
+                text = f"no row of {such} is counted. {self._remedy(place)}."
+                yield doubt("vanished_subgroup", text, name)
+        for place in self.roles.places("predicted"):
+            if answers := self._never_labelled(place):
+                text = (
+                    f"no row with the answer {quoted(answers)} has a label, so the labelled rows "
+                    "are not like the others. Label a random sample of all the rows."
+                )
+                yield doubt("vanished_answer", text, self.table.names[place])
+
+    def _values(self, place: int) -> tuple[Integers, list[str]]:
+        """Each line's place among the column's values, which are merged as classes are."""
+        column = self.table.whole(place)
+        codes, spellings = column.coded
+        if self.roles.are_stated(self.table, place):
+            return codes, spellings
+        merged = pd.factorize(np.array(list(map(class_key, spellings)), dtype=object))[0]
+        firsts = np.unique(merged, return_index=True)[1]
+        return merged[codes], [spellings[first] for first in firsts]
+
+    def _counts(self, place: int, lines: Mask) -> tuple[Integers, Integers, list[str]]:
+        """Of each value: among these lines, and among the counted ones."""
+        codes, names = self._values(place)
+        left, kept = (np.bincount(codes[one], None, len(names)) for one in (lines, self.counted))
+        return left, kept, names
+
+    def _lost(self, place: int, lines: Mask) -> list[str]:
+        if not lines.any():
+            return []
+        left, kept, names = self._counts(place, lines)
+        lost = [names[number] for number in np.flatnonzero((left > 0) & (kept == 0))]
+        is_label = place == self.roles.label
+        return [name for name in lost if name and not (is_label and is_missing(name))]
+
+    def _never_labelled(self, place: int) -> list[str]:
+        """The answers that only unlabelled rows have, and too many of them for chance."""
+        if not self.unlabelled.any():
+            return []
+        left, kept, names = self._counts(place, self.unlabelled)
+        chances = len(names) * (left.sum() / (left.sum() + kept.sum())) ** left
+        lost = np.flatnonzero((kept == 0) & (chances < _BY_CHANCE))
+        return [names[number] for number in lost if not is_missing(names[number])]
+
+    def _remedy(self, place: int) -> str:
+        column = self.table.whole(place)
+        codes, spellings = column.coded
+        kept = [spellings[code] for code in np.unique(codes[self.counted])]
+        remedy = "Add labelled cases of it"
+        if len(kept) > _MOST_NAMED:
+            return remedy
+        options = " ".join(f"--where {shlex.quote(f'{column.name}={cell}')}" for cell in kept)
+        return f"{remedy}, or make the claims about the others alone with {options}"

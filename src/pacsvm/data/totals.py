@@ -1,0 +1,94 @@
+"""Lines of a table of counts that only add up other lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from pacsvm.core.arrays import Integers, Mask
+from pacsvm.core.findings import Finding, doubt
+from pacsvm.core.wording import quote
+from pacsvm.data.names import words_of
+from pacsvm.data.raw_table import Column
+
+_TOTAL = re.compile(r"(.* )?(sub)?totals?( .*)?")
+_MAY_BE_TOTAL = re.compile(r"(all|sum|overall|combined|pooled|both|margins?|null)( \w+)?|")
+
+
+def total_lines(
+    columns: Sequence[Column], outcomes: Sequence[int], counts: Integers
+) -> tuple[Mask, list[Finding]]:
+    """The lines that are surely totals, and a doubt about any that may be.
+
+    A total is sure if it is named like one, and adds up. ``outcomes`` are the places of the truth
+    and the answers among the ``columns``, and a line that is left out already has the count 0.
+    """
+    is_total = np.zeros(len(counts), dtype=bool)
+    for patterns in ((_TOTAL, _MAY_BE_TOTAL), (_TOTAL,), (_MAY_BE_TOTAL,)):
+        marks = [_named(column, patterns, counts) for column in columns]
+        for tried in (marks, [m if p in outcomes else m & False for p, m in enumerate(marks)]):
+            if not is_total.any() and _adds_up(columns, outcomes, counts, tried):
+                is_total = np.any(tried, axis=0)
+    return is_total, list(_doubts(columns, outcomes, np.where(is_total, 0, counts)))[:1]
+
+
+def _doubts(
+    columns: Sequence[Column], outcomes: Sequence[int], counts: Integers
+) -> Iterator[Finding]:
+    for column in columns:
+        codes, spellings = column.coded
+        sums = np.bincount(codes, counts, len(spellings))
+        suspects = set(codes[_named(column, (_TOTAL,), counts)].tolist())
+        # In any language, totals hold at least half of all that is counted.
+        for place in np.flatnonzero(2 * sums >= sums.sum()) if np.count_nonzero(sums) > 2 else ():
+            marks = [_holding(one, [spellings[place]], counts) for one in columns]
+            if _adds_up(columns, outcomes, counts, marks):
+                suspects.add(int(place))
+        for place in sorted(suspects):
+            text = (
+                f"the lines whose {quote(column.name)} is {quote(spellings[place])} may be totals "
+                "of other lines, so that cases count twice. If so, remove those lines."
+            )
+            yield doubt("totals", text, column.name)
+
+
+def _named(column: Column, patterns: Sequence[re.Pattern[str]], counts: Integers) -> Mask:
+    """A column that has just one value, as after --where, holds no totals."""
+    codes, spellings = column.coded
+    if len(np.unique(codes[counts > 0])) < 2:
+        return np.zeros(len(codes), dtype=bool)
+    names = [c for c in spellings if any(one.fullmatch(words_of(c)) for one in patterns)]
+    return _holding(column, names, counts)
+
+
+def _holding(column: Column, cells: Sequence[str], counts: Integers) -> Mask:
+    codes, spellings = column.coded
+    return np.asarray(pd.Index(spellings).isin(cells)[codes] & (counts > 0))
+
+
+def _adds_up(
+    columns: Sequence[Column], outcomes: Sequence[int], counts: Integers, marks: Sequence[Mask]
+) -> bool:
+    """Whether the marked lines count each case of the other lines again.
+
+    Lines that are marked in the same columns form one margin, such as the totals over all sites.
+    Each margin must give the other lines' sum, for each truth and answer that it does not add over.
+    """
+    is_marked = np.any(marks, axis=0)
+    plain = np.flatnonzero(~is_marked & (counts > 0))
+    if not is_marked.any() or len(plain) < 2:
+        return False
+    marked = np.flatnonzero(is_marked)
+    margins, margin_of = np.unique(np.transpose(marks)[marked], axis=0, return_inverse=True)
+    for number, margin in enumerate(margins):
+        keys = np.zeros(len(counts), dtype=np.int64)
+        for codes, spellings in (columns[p].coded for p in outcomes if not margin[p]):
+            keys = pd.factorize(keys * len(spellings) + codes)[0]
+        totals, sums = (
+            np.bincount(keys[rows], counts[rows], keys.max() + 1)
+            for rows in (marked[margin_of == number], plain)
+        )
+        if not np.array_equal(totals, sums):
+            return False
+    return True
