@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from pacsvm.certificates.guards.differences import Gate, as_groups, errors_differ
 from pacsvm.certificates.guards.keys import Key, keys_of
 from pacsvm.certificates.guards.table import Table
 from pacsvm.certificates.guards.ties import Spread, spread_of, ties_of
@@ -19,7 +20,8 @@ MANY_VALUES, FEW_VALUES, FEWEST_VALUES = 15, 8, 5
 COVERED = 1 / 3  # of the rows, by those values
 STRONG, MILD = 0.7, 0.2  # of a tie: by itself; and beside even counts or a telling name
 FEW_REPEATS, SMALL = 0.02, 12  # a share of the rows; and the mean size of small groups
-Strength = Literal["weak", "few", "strong", "certain"]  # "few" is a strong tie among few values
+# "few" is a strong tie among few values. "either way" is one that does not change the verdict.
+Strength = Literal["weak", "few", "strong", "certain", "either way"]
 _ORDER, _WEAK = get_args(Strength), ("weak", "few")
 
 
@@ -38,18 +40,24 @@ class _Suspect:
 
 
 def check_grouping(
-    table: Table, groups: TextColumn | None, counts: Collection[str | None]
+    table: Table, groups: TextColumn | None, skipped: Collection[str | None], gate: Gate | None
 ) -> list[Finding]:
-    """A column that seems to hold ``counts`` ties its rows for that reason."""
+    """``skipped`` are columns that seem to hold counts, and tie their rows for that reason."""
     findings, weak, strong = [], dict[str, _Suspect](), []
-    for key in (key for key in keys_of(table, groups) if key.name not in counts):
+    for key in (key for key in keys_of(table, groups) if key.name not in skipped):
         spread = spread_of(key, table.groups)
         is_category = key.name in table.cells.stated_categories
         found = [one for by in (_by_its_rows, _by_its_name) if (one := by(key, spread, table))]
         suspect = max(found, key=lambda one: min(_ORDER.index(one.strength), 2), default=None)
+        if gate is not None and not is_category:
+            suspect = _by_the_verdict(key, spread, suspect, table, gate)
         if suspect is None or (is_category and suspect.strength in _WEAK):
             continue
-        if suspect.strength in _WEAK:
+        if key.name in table.harmless and suspect.strength not in ("weak", "either way"):
+            findings.append(doubt("groups", "", key.name))  # which the statement then replaces
+        elif suspect.strength == "either way":
+            findings.append(_either_way(suspect))
+        elif suspect.strength in _WEAK:
             weak.setdefault(key.name, suspect)
         elif is_category and suspect.strength == "strong" and key.stem is None:
             findings += _as_a_category(key)
@@ -62,13 +70,49 @@ def check_grouping(
     strong = [one for one in strong if one.key.stem is None or one.key.name not in whole]
     first = max(strong, key=lambda one: one.coarseness)
     text = f"{_subject(first.key, first.spread, table)}; {', and '.join(first.signs)}."
-    text += f" {_remedy(first, table)}."
+    if gate is None or gate.takes_groups:
+        text += f" {_remedy(first, table)}."
+    else:
+        text += " If rows that share one belong together, no proof covers these requirements."
     if first.strength == "strong" and first.key.stem is None and not first.key.is_prose:
         text += (
             " Only if future rows will have these same values, as of a town or a product, say so "
             "with --categorical (a frame's category)."
         )
-    return [*findings, doubt("groups", text)]
+    return [*findings, doubt("groups", text, first.key.name)]
+
+
+def _by_the_verdict(
+    key: Key, spread: Spread, suspect: _Suspect | None, table: Table, gate: Gate
+) -> _Suspect | None:
+    """Under requirements, a key that may yet be a category is judged by whether it matters."""
+    is_tied = suspect is not None and suspect.strength != "weak"
+    # In a fit, tied rows have also reached the learner. No regrouping of the test rows undoes that.
+    if (
+        suspect is not None
+        and is_tied
+        and (suspect.strength == "certain" or table.predicted is None)
+    ):
+        return suspect
+    if not is_tied and not errors_differ(key, spread, table, gate):
+        return suspect
+    stands = None if spread.is_crossed else gate.stands_with(as_groups(key))
+    if stands:
+        return _Suspect(key, spread, [], "either way")
+    if is_tied or stands is None:
+        return suspect
+    signs = ["the errors differ between them beyond chance", "as groups they give another verdict"]
+    return _Suspect(key, spread, signs, "strong")
+
+
+def _either_way(suspect: _Suspect) -> Finding:
+    name = cited(suspect.key.name)
+    key = f"column {name}" if suspect.key.stem is None else f"a part of the names in {name}"
+    text = (
+        f"Rows that share {key} are independent, though they are alike. The verdict would stand "
+        "with those as the groups too, but the printed bounds would be wider."
+    )
+    return assumption("either_way", text)
 
 
 def _of_a_weak_sign(suspect: _Suspect, table: Table) -> Finding:

@@ -8,6 +8,7 @@ import pandas as pd
 from pacsvm.certificates.guards.columns import count_columns, leaks, training_marks
 from pacsvm.certificates.guards.copies import copied_class
 from pacsvm.certificates.guards.counters import check_counters
+from pacsvm.certificates.guards.differences import Gate
 from pacsvm.certificates.guards.grouping import check_grouping
 from pacsvm.certificates.guards.near_copies import near_copies
 from pacsvm.certificates.guards.oversampling import oversampling
@@ -27,21 +28,34 @@ _STATED = assumption(
     "real_repeats", "The repeated or very close rows arose naturally, as the user stated."
 )
 # The studies certify one data set many times over.
-_CHECKED: WeakKeyDictionary[Dataset, dict[tuple[bool, ...], list[Finding]]] = WeakKeyDictionary()
+_CHECKED: WeakKeyDictionary[Dataset, dict[tuple[object, ...], list[Finding]]] = WeakKeyDictionary()
 
 
 def check_independence(
-    dataset: Dataset, repeats_are_real: bool, by_class: bool = False, is_given: bool = False
+    dataset: Dataset,
+    repeats_are_real: bool,
+    by_class: bool = False,
+    is_given: bool = False,
+    harmless: frozenset[str] = frozenset(),
+    gate: Gate | None = None,
 ) -> list[Finding]:
     """``is_given`` says that a model was fitted elsewhere, and has not seen these rows."""
-    known, options = _CHECKED.setdefault(dataset, {}), (repeats_are_real, by_class, is_given)
+    options = repeats_are_real, by_class, is_given, harmless
+    if gate is not None:
+        return _check(dataset, *options, gate)
+    known = _CHECKED.setdefault(dataset, {})
     if options not in known:
-        known[options] = _check(dataset, *options)
+        known[options] = _check(dataset, *options, None)
     return known[options]
 
 
 def _check(
-    dataset: Dataset, repeats_are_real: bool, by_class: bool, is_given: bool
+    dataset: Dataset,
+    repeats_are_real: bool,
+    by_class: bool,
+    is_given: bool,
+    harmless: frozenset[str],
+    gate: Gate | None,
 ) -> list[Finding]:
     units = "rows" if dataset.groups is None else "groups"
     assumed = (
@@ -49,13 +63,13 @@ def _check(
     )
     if by_class:
         assumed = "The rows of each class are independent draws from that class's future rows."
-    table = Table(dataset.cells, dataset.codes, dataset.group_codes, _answers(dataset))
+    table = Table(dataset.cells, dataset.codes, dataset.group_codes, _answers(dataset), harmless)
     groups = None if dataset.groups is None else text_column(dataset.group_name, dataset.groups)
     counts = [] if dataset.counts is not None else list(count_columns(table, groups))
-    grouping = check_grouping(table, groups, {one.column for one in counts})
+    grouping = check_grouping(table, groups, {one.column for one in counts} - harmless, gate)
     findings = [assumption("independence", assumed), *counts, *grouping]
     findings += check_counters(table, dataset.unread)
-    codes = {one.code for one in findings}
+    codes = {one.code for one in findings if one.code != "groups" or one.column not in harmless}
     # Groups explain any rows that are alike; and a line with a count is no draw.
     if "groups" not in codes and dataset.counts is None:
         made = _check_made_rows(dataset, table, repeats_are_real)

@@ -1,7 +1,9 @@
 """Whatever might name the source of a row: text, whole numbers, and the stems of text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,8 +18,9 @@ from pacsvm.data.cells import TextColumn
 from pacsvm.data.names import are_dates, names_a_reply
 
 FEWEST_FOR_STEMS = 16
-_WORD, _GAP = r"(\pN+|\pL+)", r"[^\pN\pL]*"
-_CUTS = {f"{_GAP}{_WORD}{_GAP}$": 6, f"^{_GAP}{_WORD}{_GAP}": 3}  # and how often each is made
+MOST_FIELDS = 8  # of a name whose middle is looked at
+_GAP = r"[^\pN\pL]*"
+_WORD, _FIELD = r"(\pN+|\pL+)", r"[\pN\pL]+"  # a field may hold both letters and digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ def _ranks(values: Floats) -> Integers:
 
 
 def _stems(column: TextColumn) -> Iterator[Key]:
-    """As 400 of 400_1, and p12 of p12/left.png. Words are cut off one end, one at a time."""
+    """As 400 of 400_1, p12 of p12/left.png, and elm17 of 0001_elm17_view0.png."""
     some = column.categories[:200].tolist()
     if len(column.categories) < FEWEST_FOR_STEMS or are_dates(some):
         return
@@ -74,9 +77,27 @@ def _stems(column: TextColumn) -> Iterator[Key]:
         return
     if all(text.startswith(("b'", 'b"')) for text in some):  # bytes have no words
         return
-    for pattern, times in _CUTS.items():
-        stems: Any = pa.array(column.categories, pa.string())
-        places = np.arange(len(stems))
+    names = pa.array(column.categories, pa.string())
+    word = _FIELD if _hold_hashes(some) else _WORD
+    for stems, places in chain(_with_an_end_cut(names, word), _middles(names, some)):
+        has_stem = pc.binary_length(stems).to_numpy()[places] > 0
+        codes = np.where((column.codes >= 0) & has_stem[column.codes], places[column.codes], -1)
+        example = int(has_stem.argmax())
+        stem = stems[places[example]].as_py(), column.categories[example]
+        yield Key(column.name, codes, stem=stem)
+
+
+def _hold_hashes(names: list[str]) -> bool:
+    """Letters and digits alternate in a hash in all sorts of ways. Its first few mean nothing."""
+    fields = (field for name in names for field in re.findall("[0-9A-Za-z]{6,}", name))
+    shapes = {re.sub("[0-9]+", "0", re.sub("[A-Za-z]+", "a", field)) for field in fields}
+    return len(shapes) > 6
+
+
+def _with_an_end_cut(names: Any, word: str) -> Iterator[tuple[Any, Integers]]:
+    """Cut words off one end, one at a time. Yield the stems, and each name's place among them."""
+    for pattern, times in ((f"{_GAP}{word}{_GAP}$", 6), (f"^{_GAP}{word}{_GAP}", 3)):
+        stems, places = names, np.arange(len(names))
         for _ in range(times):
             cut = pc.replace_substring_regex(stems, pattern, "", max_replacements=1)
             coded, before = cut.dictionary_encode(), len(stems)
@@ -84,10 +105,18 @@ def _stems(column: TextColumn) -> Iterator[Key]:
             if len(stems) < FEWEST_FOR_STEMS / 2:
                 break
             if len(stems) < before:
-                has_stem = pc.binary_length(stems).to_numpy()[places] > 0
-                codes = np.where(
-                    (column.codes >= 0) & has_stem[column.codes], places[column.codes], -1
-                )
-                example = int(has_stem.argmax())
-                stem = stems[places[example]].as_py(), column.categories[example]
-                yield Key(column.name, codes, stem=stem)
+                yield stems, places
+
+
+def _middles(names: Any, some: list[str]) -> Iterator[tuple[Any, Integers]]:
+    """The same for each field but the first, by itself and with the next."""
+    count = int(np.median([len(re.findall(r"[^\W_]+", name)) for name in some]))
+    if not 3 <= count <= MOST_FIELDS:
+        return
+    for first in range(1, count - 1):
+        for field in (_FIELD, rf"{_FIELD}[^\pN\pL]+{_FIELD}")[: count - 1 - first]:
+            pattern = rf"^{_GAP}(?:{_FIELD}[^\pN\pL]+){{{first}}}(?P<stem>{field})"
+            found = pc.struct_field(pc.extract_regex(names, pattern), [0])
+            coded = pc.fill_null(found, "").dictionary_encode()
+            if FEWEST_FOR_STEMS / 2 <= len(coded.dictionary) < len(names):
+                yield coded.dictionary, coded.indices.to_numpy()

@@ -20,6 +20,7 @@ class Table:
     classes: Integers
     groups: Integers | None
     predicted: Integers | None  # if they stand in the file, where the other columns may be scores
+    harmless: frozenset[str] = frozenset()  # columns, as the user has stated
 
     def __len__(self) -> int:
         return len(self.classes)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from pacsvm.certificates.claims.guarantees import VoteBound
+from pacsvm.certificates.guards.differences import Gate
 from pacsvm.certificates.guards.independence import check_independence
 from pacsvm.certificates.issuing.conditions import conditions_of
 from pacsvm.certificates.issuing.judging import judged_claims, with_statuses
 from pacsvm.certificates.issuing.recording import record
+from pacsvm.certificates.issuing.regrouping import gate_of
 from pacsvm.certificates.issuing.result import Analysis, Result
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.requirements import Requirements, check_combination, requirements_of
@@ -48,7 +50,8 @@ def analyse(
         raise ValueError(f"{error}\n{dataset.label_guess}") from None
     selection = _choose_threshold(evaluation, requirements, request)
     claims = judged_claims(evaluation.guarantee, selection, requirements)
-    findings = _check(dataset, split, evaluation, progress)
+    gate = gate_of(claims, selection, split.partition.bound_part, request.delta)
+    findings = _check(dataset, split, evaluation, gate, progress)
     claims = with_statuses(claims, selection, findings)
     return Analysis(dataset, split, evaluation, selection, claims, findings)
 
@@ -83,19 +86,19 @@ def _choose_threshold(
 
 
 def _check(
-    dataset: Dataset, split: Split, evaluation: Evaluation, progress: Progress
+    dataset: Dataset, split: Split, evaluation: Evaluation, gate: Gate | None, progress: Progress
 ) -> list[Finding]:
     progress("Checking the rows", 0)
     request = split.request
     is_given = request.source == "predictions" or request.unseen
+    harmless = dataset.harmless | set(map(str, request.harmless))
     with own_threads():
         of_the_rows = check_independence(
-            dataset, request.repeats_are_real, bool(request.prevalence), is_given
+            dataset, request.repeats_are_real, bool(request.prevalence), is_given, harmless, gate
         )
     findings = [*of_the_rows, *evaluation.findings, *conditions_of(dataset, split, evaluation)]
     if any(one.code == "other_spelling" for one in findings):  # which explains those errors
         findings = [one for one in findings if one.code != "renumbered_classes"]
-    harmless = dataset.harmless | set(map(str, request.harmless))
     return [
         *(_unless_harmless(one, harmless) for one in dict.fromkeys(findings)),
         *dataset.findings,
