@@ -13,6 +13,7 @@ import numpy as np
 from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.features import category
 from pacsvm.core.wording import counted, listing, quoted
+from pacsvm.data.map_advice import renaming_advice
 from pacsvm.data.names import fold
 from pacsvm.data.numerals import DASHES, is_missing, is_number, plain_number
 
@@ -195,7 +196,10 @@ def match_predictions(
         )
     names = quoted(found[place] for place in strays)
     if len(strays) == len(found):
-        raise ValueError(f"no prediction ({names}) is one of the classes ({quoted(classes)})")
+        raise ValueError(
+            f"no prediction ({names}) is one of the classes ({quoted(classes)}); "
+            + renaming_advice(found, classes)
+        )
     for number, place in enumerate(strays, len(classes)):
         places[place] = number
     warnings = []
