@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from pacsvm.core.arrays import Array, Integers
 from pacsvm.core.wording import quoted
 from pacsvm.data import labels
+from pacsvm.data.answers import EXPECTED
+from pacsvm.data.label_advice import clear_choice, columns_like, share_no_value
 from pacsvm.data.names import LABEL_NAMES, fold, names_an_outcome, names_the_truth
 from pacsvm.data.numerals import DASHES, is_missing, plain_number
 from pacsvm.data.options import ReadingOptions
@@ -118,14 +120,17 @@ def guess_note(table: RawTable, roles: Roles) -> str | None:
 
 
 def likely_labels(table: RawTable, roles: Roles) -> list[str]:
-    """Other columns with few values, those at the table's edges first."""
+    """The other columns that could be the label, with those at the table's edges first."""
+    predicted = next(map(table.whole, roles.places("predicted")), None)
     skipped, last = roles.taken | roles.dropped, len(table.columns)
     places = sorted(set(range(last)) - skipped, key=lambda place: min(place, last - place))
-    return [
-        column.name
-        for column in (table.columns[place] for place in places[:200])
-        if 2 <= pc.count_distinct(column.texts[:2000]).as_py() <= LIKELY_CLASSES
-    ]
+    columns = [table.columns[place] for place in places[:200]]
+    if predicted is not None:
+        return columns_like(predicted, columns)
+    sizes = {one.name: pc.count_distinct(one.texts[:2000]).as_py() for one in columns}
+    if roles.places("score") and 2 in sizes.values():  # a score tells two classes apart
+        return [name for name, size in sizes.items() if size == 2]
+    return [name for name, size in sizes.items() if 2 <= size <= LIKELY_CLASSES]
 
 
 def other_labels(table: RawTable, roles: Roles, options: ReadingOptions) -> list[str]:
@@ -159,6 +164,8 @@ def read_labels(
 ) -> Labelled:
     column = table.whole(roles.label)
     (codes, spellings), name = column.coded, f"the label column {column.name!r}"
+    if options.label is None:
+        _check_fits_the_predictions(table, roles)
     is_stated = roles.label in roles.categorical
     verbatim = is_stated or column.is_verbatim
     refuse_gap(table, column, "label", labels.absent_labels(spellings, verbatim))
@@ -175,17 +182,35 @@ def read_labels(
         raise Problem(f"{name} has only one class, {spellings[0]!r}; two are needed")
     if not is_stated and (kind := labels.not_classes(_valued(final), np.bincount(places[codes]))):
         likely = likely_labels(table, roles)
+        choice = clear_choice(likely)
         such = f", such as {quoted(likely, 3)}" if likely else ""
         raise Problem(
             f"{name} looks like {kind}, with {len(final):,} values in {len(codes):,} rows; choose "
             f"another with --label{such}, or if "
             "these are classes name it with --categorical",
-            *(("--label", likely[0]) if len(likely) == 1 else ()),
+            option=None if choice is None else "--label",
+            value=choice,
         )
     rest = labels.rest_of(classes, np.bincount(codes), positive, is_stated)
     known = {label: place for place, label in enumerate(final.tolist())}
     known |= dict(zip(classes, places.tolist(), strict=True))
     return Labelled(final[places[codes]], places[codes], known, warnings, rest, is_stated)
+
+
+def _check_fits_the_predictions(table: RawTable, roles: Roles) -> None:
+    """Otherwise the refusal would advise renaming the values of a column that is not the label."""
+    label = table.whole(roles.label)
+    if label.name == EXPECTED:
+        return
+    for place in roles.places("predicted"):
+        if share_no_value(label, table.whole(place)) and (likely := likely_labels(table, roles)):
+            choice = clear_choice(likely)
+            raise Problem(
+                f"the label column {label.name!r} shares no value with the predictions",
+                option=None if choice is None else "--label",
+                value=choice,
+                advice=f"choose one that does with --label, such as {quoted(likely, 3)}",
+            )
 
 
 def _valued(classes: Array) -> Array:
