@@ -36,6 +36,15 @@ def _without_thousands(value: Any) -> Any:
     return value
 
 
+def check_is_no_confidence(delta: float) -> None:
+    """Above a half, a bound may be false more often than not, and lie below the observed error."""
+    if 0.5 < delta < 1:
+        raise ValueError(
+            f"delta is the chance that a bound fails, and {delta:g} is too large; for "
+            f"{100 * delta:g}% confidence, give --delta {1 - delta:.10g} (delta=)"
+        )
+
+
 class Request(ReadingOptions):
     given_source: ClassVar[str | None] = None  # in Python, where no file or column names it
 
@@ -146,11 +155,8 @@ class Request(ReadingOptions):
 
     @model_validator(mode="after")
     def _delta_is_no_confidence(self, info: ValidationInfo) -> Self:
-        if self.require and (self.delta or 0) > 0.5 and info.context != RECORDED:
-            raise ValueError(
-                f"delta is the chance of a wrong pass, and {self.delta:g} is too large for a "
-                f"requirement; for {100 * self.delta:g}% confidence, give {1 - self.delta:.10g}"
-            )
+        if self.delta is not None and info.context != RECORDED:
+            check_is_no_confidence(self.delta)
         return self
 
     def idle_options(self) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pacsvm.certificates.claims.allocation import Level, for_mcmc
 from pacsvm.certificates.claims.planning import rows_needed
+from pacsvm.certificates.request import check_is_no_confidence
 from pacsvm.certificates.sources.partition import first_share
 
 
@@ -20,6 +21,7 @@ class Budget:
 
 
 def make_budget(error: float, target: float, delta: float, power: float) -> Budget:
+    check_is_no_confidence(delta)
     rows, more = (
         rows_needed(error=error, target=target, delta=level, power=power)
         for level in (delta, for_mcmc(Level.whole(delta))["trained"].value)
