@@ -34,7 +34,8 @@ def measure_methods(
         used, source = split.used[:size], Fit(shared={})
         part = Dataset(take(data.X, used), data.y[used])
         for method in methods:
-            request = Request(method=method, delta=delta, seed=split.seed, impute=True)
+            usual = Request(method=method, seed=split.seed, impute=True)
+            request = usual.model_copy(update={"delta": delta})  # a study may take any δ
             result = issue(source, part, request)
             classifier, found = result.classifier, result.certificate
             assert classifier is not None

@@ -31,7 +31,8 @@ def holdout(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> flo
 def _result(X: Floats, y: Floats, delta: float, rng: np.random.Generator) -> Result:
     seed = int(rng.integers(2**32))
     fit = _fit(X.tobytes(), y.tobytes(), seed)
-    return issue(fit, Dataset(X, y), Request(delta=delta, seed=seed))
+    request = Request(seed=seed).model_copy(update={"delta": delta})  # a study may take any δ
+    return issue(fit, Dataset(X, y), request)
 
 
 @lru_cache(maxsize=1)
