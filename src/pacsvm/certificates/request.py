@@ -21,6 +21,7 @@ from pacsvm.core.options import (
 from pacsvm.data.options import RECORDED, ReadingOptions, listed
 from pacsvm.models import AUTO, SVM_KERNELS
 
+LARGEST_COST = 1e100  # so that sums and squares of costs stay finite
 _NO_EFFECT = {
     "fit": (),
     "estimator": (),
@@ -157,6 +158,16 @@ class Request(ReadingOptions):
     def _delta_is_no_confidence(self, info: ValidationInfo) -> Self:
         if self.delta is not None and info.context != RECORDED:
             check_is_no_confidence(self.delta)
+        return self
+
+    @model_validator(mode="after")
+    def _costs_can_be_summed(self, info: ValidationInfo) -> Self:
+        for name, amount in self.cost.items():
+            if amount > LARGEST_COST and info.context != RECORDED:
+                raise ValueError(
+                    f"--cost {name!r} is {amount:g}, and a cost is at most {LARGEST_COST:g}; "
+                    "count the costs in larger units"
+                )
         return self
 
     def idle_options(self) -> list[str]:

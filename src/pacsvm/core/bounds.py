@@ -1,7 +1,7 @@
 """The kl inverse, and printing a bound. Rounding never makes a claim stronger."""
 
 import math
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 # Rounding in `_binary_kl` moves its root by a few units in the last place; this is about 90.
 _KL_ALLOWANCE = 2e-14
@@ -66,4 +66,5 @@ def round_down(value: float, places: int) -> str:
 
 
 def _rounded(value: float, places: int, direction: str) -> str:
-    return f"{Decimal(repr(float(value))).quantize(Decimal(10) ** -places, direction):f}"
+    context = Context(prec=310 + places, rounding=direction)  # room for the largest float
+    return f"{context.quantize(Decimal(repr(float(value))), Decimal(10) ** -places):f}"
