@@ -127,12 +127,13 @@ def predict(
     from pacsvm.data.file_schema import as_file_schema
     from pacsvm.data.unlabelled import Expected, read_unlabelled
     from pacsvm.render.certificate.folder import RESULT_FILES
-    from pacsvm.render.predictions import label_lines, predictions_csv
+    from pacsvm.render.predictions import check_holds_nothing_else, label_lines, predictions_csv
 
     if out is not None:
         check_writable(out.parent, [out.name])
         results = {folder / name: f"the result's {name}" for name in RESULT_FILES}
         _check_apart([out], {Path(data): "the data", folder: "the classifier", **results})
+        check_holds_nothing_else(out)
     elif keep:
         _remark("Note", ["--keep has no effect without --out."])
     classifier = load(folder)

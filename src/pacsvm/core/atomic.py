@@ -16,7 +16,7 @@ PathLike = str | os.PathLike[str]
 def check_writable(folder: Path, names: Iterable[str]) -> None:
     """Fail now, and create nothing, if these files could not be written later."""
     names = list(names)
-    if names and all(_is_stream(folder / name) for name in names):
+    if names and all(is_stream(folder / name) for name in names):
         return
     if len(names) == 1 and (folder / names[0]).is_symlink():
         target = _followed(folder / names[0])
@@ -105,7 +105,7 @@ def locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """Also /dev/stdout where that leads to a file, which is the shell's to truncate or not."""
     is_descriptor = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     return is_descriptor or path.is_fifo() or path.is_char_device()
@@ -113,7 +113,7 @@ def _is_stream(path: Path) -> bool:
 
 def _followed(path: Path) -> Path:
     """/dev/stdout stays as it is: where it leads to a pipe, that has no path."""
-    return path if _is_stream(path) else Path(os.path.realpath(path))
+    return path if is_stream(path) else Path(os.path.realpath(path))
 
 
 def _mode(path: Path) -> int:
@@ -122,14 +122,14 @@ def _mode(path: Path) -> int:
 
 def _remove(paths: Iterable[Path]) -> None:
     for path in reversed(list(paths)):
-        if not _is_stream(path):
+        if not is_stream(path):
             path.unlink(missing_ok=True)
 
 
 @contextmanager
 def _draft(target: Path) -> Iterator[tuple[BinaryIO, Callable[[], None]]]:
     """A hidden file, and the call that gives it its name."""
-    if _is_stream(target):
+    if is_stream(target):
         with target.open("ab") as stream:
             yield stream, stream.flush
         return

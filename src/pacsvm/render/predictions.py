@@ -1,11 +1,17 @@
 """What `pacsvm predict` prints and writes."""
 
+import csv
 from collections.abc import Sequence
+from pathlib import Path
 
+from pacsvm.core.atomic import is_stream
 from pacsvm.core.wording import escape_controls
 from pacsvm.data.names import unique_names
 from pacsvm.data.unlabelled import NewRows
 from pacsvm.render.tables import Value, csv_text
+
+_LINE, _PREDICTION = "line", "prediction"
+_LONGEST_CELL = 2**30
 
 
 def label_lines(labels: Sequence[Value]) -> str:
@@ -15,6 +21,36 @@ def label_lines(labels: Sequence[Value]) -> str:
 
 
 def predictions_csv(rows: NewRows, labels: Sequence[Value]) -> str:
-    first, last, *kept = unique_names(["line", "prediction", *rows.kept])
+    first, last, *kept = unique_names([_LINE, _PREDICTION, *rows.kept])
     records = zip(rows.lines.tolist(), *rows.kept.values(), labels, strict=True)
     return csv_text([[first, *kept, last], *records])
+
+
+def check_holds_nothing_else(out: Path) -> None:
+    """Refuse to replace a file that has content, unless `predict` wrote it."""
+    if out.is_file() and not is_stream(out) and out.stat().st_size and not _is_our_output(out):
+        raise ValueError(
+            f"--out would overwrite {out}, which is no earlier output of `pacsvm predict`; name "
+            "another file, or remove that one first"
+        )
+
+
+def _is_our_output(path: Path) -> bool:
+    """A user's table may have the same header, so the numbers of the lines are checked too."""
+    usual_limit = csv.field_size_limit(_LONGEST_CELL)  # a kept column may hold long texts
+    try:
+        with path.open(encoding="utf-8", newline="") as file:
+            if file.read(len(_LINE) + 1) != f"{_LINE},":
+                return False
+            file.seek(0)
+            rows = csv.reader(file)
+            header, last_line = next(rows), 0
+            for row in rows:
+                if len(row) != len(header) or int(row[0]) <= last_line:
+                    return False
+                last_line = int(row[0])
+            return header[-1] == _PREDICTION
+    except (ValueError, csv.Error):  # not text, not a table, or no number
+        return False
+    finally:
+        csv.field_size_limit(usual_limit)
