@@ -14,6 +14,7 @@ import pacsvm
 from pacsvm.certificates.request import Request
 from pacsvm.cli.flags import CheckingRepeats, flags_of, given, number
 from pacsvm.cli.help import GroupedByTask
+from pacsvm.cli.memory import memory_message
 from pacsvm.core.atomic import check_writable, write_text
 from pacsvm.data.options import Dialect, ReadingOptions
 
@@ -24,7 +25,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_OUT_OF_MEMORY = "out of memory; use fewer rows or columns, or a machine with more"
 
 
 def _option(text: str, *names: str, metavar: str | None = None) -> Any:
@@ -205,9 +205,12 @@ def main() -> None:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _remark("Warning", [message])
             app()
-    except (ValueError, OSError, MemoryError) as error:
-        message = _OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
-        if isinstance(error, OSError) and error.filename:
-            message = f"{error.filename}: {error.strerror}"
+    except Exception as error:
+        if (message := memory_message(error)) is None:
+            if not isinstance(error, ValueError | OSError):
+                raise
+            message = str(error)
+            if isinstance(error, OSError) and error.filename:
+                message = f"{error.filename}: {error.strerror}"
         typer.echo(f"Error: {message}", err=True)
         sys.exit(2)
