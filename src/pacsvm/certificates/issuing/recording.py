@@ -14,6 +14,7 @@ from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.guards.chance import chance_notes
 from pacsvm.certificates.issuing.advice import unmet_requirements
 from pacsvm.certificates.issuing.conditions import float32_notes
+from pacsvm.certificates.issuing.context import context_of
 from pacsvm.certificates.issuing.judging import overall_status
 from pacsvm.certificates.issuing.result import Analysis
 from pacsvm.certificates.issuing.shortcomings import shortcomings
@@ -56,7 +57,7 @@ def record(analysis: Analysis) -> Certificate:
         data_hash=dataset.data_hash,
         holdout_bound=_holdout_bound(evaluation, request.delta),
         majority_error=_majority_error(partition, dataset.counts, evidence.prevalence),
-        assumptions=tuple(one.text for one in analysis.findings if one.kind == "assumption"),
+        assumptions=(),
         warnings=(),
         version=pacsvm.__version__,
         observed_error=claims[0].observed,
@@ -79,7 +80,8 @@ def record(analysis: Analysis) -> Certificate:
     )
     findings = tuple(_findings(analysis, certificate))
     warnings = tuple(one.text for one in findings if one.kind != "assumption")
-    return sealed(replace(certificate, warnings=warnings, findings=findings))
+    assumed = tuple(one.text for one in findings if one.kind == "assumption")
+    return sealed(replace(certificate, assumptions=assumed, warnings=warnings, findings=findings))
 
 
 def _findings(analysis: Analysis, certificate: Certificate) -> Iterator[Finding]:
@@ -93,6 +95,7 @@ def _findings(analysis: Analysis, certificate: Certificate) -> Iterator[Finding]
     yield from chance_notes(selection.evidence, analysis.claims)
     yield from float32_notes(selection)
     yield from (one for one in analysis.findings if one.kind != "doubt")
+    yield from context_of(selection.evidence, analysis.claims, analysis.split.request.abstain)
 
 
 def _covers(analysis: Analysis) -> str:

@@ -7,6 +7,8 @@ from pacsvm.core.findings import Finding, assumption
 NOT_MET = "not_met"
 NEVER_PREDICTED, NO_BETTER_THAN_GUESSING = "never_predicted", "no_better_than_guessing"
 SHORTCOMINGS = (NEVER_PREDICTED, NO_BETTER_THAN_GUESSING)
+COSTS, UNANSWERED = "costs", "unanswered"
+CONTEXT = (COSTS, UNANSWERED)  # without which a bound can be misread
 _OLDER = "older_format"
 _OPENINGS = {
     "Not met:": NOT_MET,

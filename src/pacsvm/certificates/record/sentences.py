@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pacsvm.certificates.claims.metrics import F1, RECALL, compared_in, metric_of
 from pacsvm.certificates.claims.results import Claim
-from pacsvm.certificates.record.codes import NOT_MET
+from pacsvm.certificates.record.codes import CONTEXT, NOT_MET
 from pacsvm.core.bounds import round_down, round_up
 from pacsvm.core.wording import counted, escape_controls, quote, quoted
 from pacsvm.data.answers import UNNAMED
@@ -89,7 +89,8 @@ def verdict_lines(certificate: "Certificate") -> list[str]:
     if certificate.passed is None:
         return []
     word = "PASS" if certificate.passed else "FAIL"
-    return [f"{word}. {verdict_sentence(certificate)}", *certificate.texts_of(NOT_MET)]
+    reasons = [*certificate.texts_of(*CONTEXT), *certificate.texts_of(NOT_MET)]
+    return [f"{word}. {verdict_sentence(certificate)}", *reasons]
 
 
 def claim_sentence(certificate: "Certificate") -> str:

@@ -21,7 +21,7 @@ from pacsvm.certificates.claims.results import Claim
 from pacsvm.certificates.methods.method import method_named
 from pacsvm.certificates.record import sentences
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.codes import NOT_MET
+from pacsvm.certificates.record.codes import CONTEXT, NOT_MET
 from pacsvm.certificates.report_data import ReportData
 from pacsvm.certificates.verification.listed_rows import ON_TRUST
 from pacsvm.core.bounds import round_down, round_up
@@ -88,6 +88,7 @@ def report_page(
     return environment.get_template("report.html.j2").render(
         verdict=None if certificate.passed is None else sentences.verdict_sentence(certificate),
         unmet=certificate.texts_of(NOT_MET),
+        context=certificate.texts_of(*CONTEXT),
         overall=claim_lines.overall(certificate),
         followed=claim_lines.followed(certificate),
         traded=traded,

@@ -4,7 +4,7 @@ from pacsvm.certificates.api.budget import Budget
 from pacsvm.certificates.claims.metrics import RECALL
 from pacsvm.certificates.claims.results import ClassRates
 from pacsvm.certificates.record.certificate import Certificate
-from pacsvm.certificates.record.codes import NOT_MET, SHORTCOMINGS
+from pacsvm.certificates.record.codes import CONTEXT, NOT_MET, SHORTCOMINGS
 from pacsvm.certificates.record.sentences import claim_sentence, condition, confidence
 from pacsvm.certificates.thresholds.rule import LOWEST
 from pacsvm.certificates.verification.verdict import Verdict
@@ -19,6 +19,8 @@ _ALWAYS_ASSUMED = ("independence", "unseen", "fixed_settings", "fixed_requiremen
 def headline(certificate: Certificate) -> str:
     claim = [claim_sentence(certificate), *certificate.texts_of(*SHORTCOMINGS)]
     seen = [observation(certificate), *comparisons(certificate)]
+    if certificate.passed is None:  # otherwise they stand beside the verdict
+        seen += certificate.texts_of(*CONTEXT)
     parts = (
         requirement_lines(certificate),
         claim,
@@ -33,7 +35,7 @@ def headline(certificate: Certificate) -> str:
 def _particular_assumptions(certificate: Certificate) -> list[str]:
     """Those that come from these rows, or from an option. The report has them all."""
     found = (one for one in certificate.findings if one.kind == "assumption")
-    lines = [f"  {one.text}" for one in found if one.code not in _ALWAYS_ASSUMED]
+    lines = [f"  {one.text}" for one in found if one.code not in (*_ALWAYS_ASSUMED, *CONTEXT)]
     return ["This also assumes:", *lines] if lines else []
 
 
