@@ -10,6 +10,7 @@ from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.metrics import RECALL, compared_in, metric_for, metric_of
 from pacsvm.certificates.claims.planning import MOST_ROWS
 from pacsvm.certificates.claims.results import Claim
+from pacsvm.certificates.issuing.few_rows import too_few_rows, untested
 from pacsvm.certificates.issuing.judging import Refuter
 from pacsvm.certificates.issuing.result import Analysis
 from pacsvm.certificates.issuing.sample_size import (
@@ -22,15 +23,13 @@ from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.sentences import place_of, subject
 from pacsvm.certificates.thresholds.fixed_sequence import fixed_sequence_test
 from pacsvm.certificates.thresholds.rule import LOWEST, ThresholdRule, signed_scores_of
-from pacsvm.certificates.thresholds.selection import Search, Selection
+from pacsvm.certificates.thresholds.selection import Search
 from pacsvm.certificates.thresholds.starts import allowed_error, best_cutoff
 from pacsvm.core.bounds import round_down, round_up
-from pacsvm.core.wording import counted, escape_controls, quoted
+from pacsvm.core.wording import counted, escape_controls
 
 EXPLAINED = 3  # for each requirement
-
-
-_UNTESTED = "is not shown: no row tests it"
+UNLIKELY = 0.2  # the level at which the rows speak against a limit, though they do not refute it
 
 
 @dataclass(frozen=True)
@@ -59,22 +58,23 @@ def unmet_requirements(analysis: Analysis, certificate: Certificate) -> list[str
     )
     required = [claim for claim in analysis.claims if claim.limit is not None]
     if certificate.kind != "certificate":
-        return _lines([claim for claim in required if not claim.met], _of_an_estimate, setting)
+        failed = [claim for claim in required if not claim.met]
+        return _lines(failed, lambda claim: _of_an_estimate(claim, analysis), setting)
     search, rule = analysis.selection.search, analysis.evaluation.rule
     if search is None or rule is None:
-        return _without_a_search(required, analysis.selection, setting)
+        return _without_a_search(required, analysis, setting)
     return _after_a_search(required, search, rule, analysis, setting)
 
 
-def _of_an_estimate(claim: Claim) -> str:
+def _of_an_estimate(claim: Claim, analysis: Analysis) -> str:
     """No theorem applies, so nothing is called false, and no number of rows would help."""
     if claim.observed is None:
-        return _UNTESTED
+        return untested(claim, analysis)
     return f"is not reached even by the estimated bound (observed {claim.observed:.4f})"
 
 
-def _without_a_search(required: list[Claim], selection: Selection, setting: Setting) -> list[str]:
-    failed = [claim for claim in required if not claim.met]
+def _without_a_search(required: list[Claim], analysis: Analysis, setting: Setting) -> list[str]:
+    failed, selection = [claim for claim in required if not claim.met], analysis.selection
     evidence, level, refuter = (
         selection.evidence,
         selection.default.level,
@@ -83,22 +83,28 @@ def _without_a_search(required: list[Claim], selection: Selection, setting: Sett
 
     def reason(claim: Claim) -> str:
         if claim.observed is None or not claim.rows:
-            return _UNTESTED
+            return untested(claim, analysis)
         if refuter is not None and claim.status == "refuted":
             return _refuted(claim, refuter.other_side(claim), setting)
+        if not all(one.rows for one in claim.intervals):
+            return untested(claim, analysis)
         if hopeless := _beyond_any_rows(claim, evidence, level):
             return hopeless
         observed = f"the observed {claim.observed:.4f}, on {counted(claim.rows, 'row')},"
+        few = too_few_rows(claim)
+        if margin(claim) <= 0 and few:
+            return _undecided_on(few, setting)
         if margin(claim) <= 0 and selection.is_cheapest:
             return (
                 f"is not shown, nor shown to be false: {observed} is not inside the limit, but "
                 "more rows may choose a cheaper threshold"
             )
         if margin(claim) <= 0:
-            text = (
-                f"is not shown, nor shown to be false; but {observed} is not inside the limit, so "
-                f"{setting.more_rows} are unlikely to help{setting.other_remedy}"
-            )
+            text = f"is not shown, nor shown to be false: {observed} is not inside the limit, "
+            if refuter is None or _speaks_against(claim, refuter):
+                text += f"so {setting.more_rows} are unlikely to help{setting.other_remedy}"
+            else:
+                text += "but chance may explain that"
             if refuter is None or margin(claim) == 0:
                 return text
             needed = setting.units * growth_to_refute(claim, refuter)
@@ -108,9 +114,22 @@ def _without_a_search(required: list[Claim], selection: Selection, setting: Sett
             return f"is not shown, though {observed} meets it; {remedy} has a tighter bound"
         needed = setting.units * growth_to_show(claim, evidence, level, len(failed))
         advice = _advice(needed, evidence) + " or more" * (len(failed) > 1 and needed <= MOST_ROWS)
-        return f"is not shown, but may be true: {observed} meets it. {advice}"
+        cause = f", but {few}" if few and claim.intervals else ""
+        return f"is not shown, but may be true: {observed} meets it{cause}. {advice}"
 
     return _lines(failed, reason, setting)
+
+
+def _undecided_on(few_rows: str, setting: Setting) -> str:
+    return (
+        f"is not shown, nor shown to be false, because {few_rows}; a new sample with "
+        f"{setting.more_rows} of that kind may decide it"
+    )
+
+
+def _speaks_against(claim: Claim, refuter: Refuter) -> bool:
+    lenient = Level(UNLIKELY, refuter.levels[claim.by].delta)
+    return replace(refuter, levels={claim.by: lenient}).refutes(claim)
 
 
 def _after_a_search(
@@ -122,7 +141,7 @@ def _after_a_search(
     failed = [claim for claim in required if not claim.met and claim.name != name]
     if search.end is None:
         waiting = f"is not shown, and depends on a threshold for {escape_controls(name)}"
-        lines = _of_a_failed_search(name, limit, rule, evidence, level, setting)
+        lines = _of_a_failed_search(name, limit, rule, analysis, level, setting)
         return [*lines, *_lines(failed, lambda claim: waiting, setting)]
     if not failed:
         return []
@@ -136,12 +155,14 @@ def _after_a_search(
 
     def reason(claim: Claim) -> str:
         claim = replace(claim, observed=there[claim.key])
-        if claim.observed is None:
-            return _UNTESTED
+        if claim.observed is None or not all(one.rows for one in claim.intervals):
+            return untested(claim, analysis)
         if hopeless := _beyond_any_rows(claim, furthest, level):
             return hopeless
         seen = f"at the furthest threshold that {escape_controls(name)} allows, it is about "
         seen += f"{claim.observed:.4f}"
+        if margin(claim) <= 0 and (few := too_few_rows(claim)):
+            return _undecided_on(few, setting)
         if margin(claim) <= 0:
             return f"is not shown, and may be false: {seen}"
         needed = setting.units * growth_after_a_search(claim, level, len(required))
@@ -151,9 +172,10 @@ def _after_a_search(
 
 
 def _of_a_failed_search(
-    name: str, limit: float, rule: ThresholdRule, evidence: Evidence, level: Level, setting: Setting
+    name: str, limit: float, rule: ThresholdRule, analysis: Analysis, level: Level, setting: Setting
 ) -> list[str]:
     """From the threshold that comes closest."""
+    evidence = analysis.evaluation.evidence
     signed, metric = signed_scores_of(name, rule, evidence), metric_for(name, evidence)
     cutoff = (
         LOWEST if metric is RECALL else best_cutoff(signed, allowed_error(name, limit, evidence))
@@ -170,9 +192,11 @@ def _of_a_failed_search(
 
     def reason(claim: Claim) -> str:
         if not claim.rows:
-            return _UNTESTED
+            return untested(claim, analysis)
         if hopeless := _beyond_any_rows(claim, best, level):
             return hopeless
+        if margin(claim) <= 0 and (few := too_few_rows(claim)):
+            return _undecided_on(few, setting)
         if margin(claim) <= 0:
             return (
                 f"is not shown, and {setting.more_rows} are unlikely to help: the best threshold "
@@ -217,8 +241,6 @@ def _refuted(claim: Claim, other_side: float, setting: Setting) -> str:
 
 def _beyond_any_rows(claim: Claim, evidence: Evidence, level: Level | None) -> str | None:
     """Why no number of rows like these would show a claim that may well be true."""
-    if empty := [one.subgroup for one in claim.intervals if not one.rows]:
-        return f"is not shown: no row tests it in {quoted(empty, len(empty))}"
     if compared_in(claim.name) is not None:
         is_perfect = claim.limit == (0 if metric_of(claim.name).lower_is_better else 1)
         return (
