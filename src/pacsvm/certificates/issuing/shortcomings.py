@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pacsvm.certificates.guards.mismatch import LABEL_CODES
+from pacsvm.certificates.issuing.few_rows import FEW_ROWS
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.codes import NEVER_PREDICTED, NO_BETTER_THAN_GUESSING
 from pacsvm.core.bounds import round_up
@@ -14,12 +15,13 @@ def shortcomings(certificate: Certificate) -> Iterator[Finding]:
     """What makes a true bound of little use, and the remedy."""
     request = certificate.request or {}
     is_ours, is_weighted = certificate.source == "fit", request.get("class_weight") is not None
-    is_given = certificate.source in ("model", "predictions")
     weigh = 'weigh the classes with --class-weight balanced (class_weight="balanced")'
     if certificate.source == "estimator":
         weigh = "give the estimator class weights, or require a recall"
     elif not is_ours:
         weigh = "certify it on new rows, with its --score and a recall to --require"
+        if len(certificate.per_class) > 2:  # one score tells only two classes apart
+            weigh += ", and that class as --positive"
     is_mislabelled = bool(certificate.texts_of(*LABEL_CODES))
     missed = [one.label for one in certificate.per_class if one.rows and not one.predicted]
     if missed and not (certificate.walk is not None and certificate.passed is False):
@@ -34,19 +36,30 @@ def shortcomings(certificate: Certificate) -> Iterator[Finding]:
     on_a_class = any(":" in c.name and c.limit is not None for c in certificate.claims)
     on_a_class |= bool(request.get("cost"))
     if bound >= certificate.majority_error > 0 and not on_a_class:
-        remedy = "label more rows (`pacsvm plan` says how many), or find better features"
-        if is_mislabelled:
-            remedy = "see the warning about the labels"
-        elif certificate.kind != "certificate":
-            remedy = "first mend what makes it an estimate"
-        elif is_given and (certificate.observed_error or 0) >= certificate.majority_error:
-            remedy = "its observed error is no better either, so more rows are unlikely to help"
-        elif is_ours and is_weighted:
-            remedy = "class weights give up overall error, so judge by each class's bounds"
-        elif certificate.majority_error < 0.25:
-            remedy = f"judge by each class's bounds, and {weigh}"
-        yield warning(
-            NO_BETTER_THAN_GUESSING,
+        text = (
             f"The bound is {'vacuous, and ' if bound >= 1 else ''}no better than always guessing "
-            f"the majority class (error {certificate.majority_error:.4f} on these rows); {remedy}.",
+            f"the majority class (error {certificate.majority_error:.4f} on these rows)"
         )
+        advice = _to_beat_guessing(certificate, weigh)
+        yield warning(NO_BETTER_THAN_GUESSING, f"{text}; {advice}." if advice else f"{text}.")
+
+
+def _to_beat_guessing(certificate: Certificate, weigh: str) -> str | None:
+    """None after a failure, whose own advice this must not contradict."""
+    more_rows = "label more rows (`pacsvm plan` says how many)"
+    if certificate.texts_of(*LABEL_CODES):
+        return "see the warning about the labels"
+    if certificate.kind != "certificate":
+        return "first mend what makes it an estimate"
+    if certificate.passed is False:
+        return None
+    if certificate.source in ("model", "predictions"):
+        is_no_better = (certificate.observed_error or 0) >= certificate.majority_error
+        if is_no_better and certificate.claims[0].rows >= FEW_ROWS:
+            return "its observed error is no better either, so more rows are unlikely to help"
+        return more_rows
+    if certificate.source == "fit" and (certificate.request or {}).get("class_weight"):
+        return "class weights give up overall error, so judge by each class's bounds"
+    if certificate.majority_error < 0.25:
+        return f"judge by each class's bounds, and {weigh}"
+    return f"{more_rows}, or find better features"
