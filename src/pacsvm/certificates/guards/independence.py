@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from pacsvm.certificates.guards.candidates import candidate_lines
 from pacsvm.certificates.guards.columns import count_columns, leaks, training_marks
 from pacsvm.certificates.guards.copies import copied_class
 from pacsvm.certificates.guards.counters import check_counters
@@ -66,6 +67,11 @@ def _check(
     table = Table(dataset.cells, dataset.codes, dataset.group_codes, _answers(dataset), harmless)
     groups = None if dataset.groups is None else text_column(dataset.group_name, dataset.groups)
     counts = [] if dataset.counts is not None else list(count_columns(table, groups))
+    if dataset.predicted is not None and dataset.counts is None:
+        listed = candidate_lines(table, groups, bool(counts))
+        if listed is not None and listed.column is None:  # so nothing can excuse it
+            return [assumption("independence", assumed), listed]  # counts or groups would mislead
+        counts = counts if listed is None else [listed]
     grouping = check_grouping(table, groups, {one.column for one in counts} - harmless, gate)
     findings = [assumption("independence", assumed), *counts, *grouping]
     findings += check_counters(table, dataset.unread)
