@@ -1,6 +1,7 @@
 """What each answer costs, from the NAME=AMOUNT pairs of --cost."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -62,7 +63,8 @@ def costs_of(given: Mapping[str, float], labels: Sequence[Any], abstain: object)
         named[key] = amount
     has_each = all((place, ABSTAINED) in named for place in range(len(labels)))
     if abstain is not None and (None, ABSTAINED) not in named and not has_each:
-        raise ValueError(f"an abstention needs a cost too: give --cost {abstain}=AMOUNT")
+        option = shlex.quote(f"{escaped(abstain)}=AMOUNT")
+        raise ValueError(f"an abstention needs a cost too: give --cost {option}")
     return Costs(len(labels), dict(sorted(named.items(), key=lambda item: item[0][0] is not None)))
 
 
