@@ -57,6 +57,13 @@ class Cells:
     texts: list[TextColumn]
     stated_categories: frozenset[str]  # the columns that the user has called so
     times: list[str]  # the columns of dates or times
+    first_index: int = 1  # of a LIBSVM file, where it may be 0
+
+    def drop_key(self, name: str) -> str:
+        """What --drop calls that column. Messages count from 1, and --drop as the file does."""
+        if name not in self.names.values() and (number := re.fullmatch(r"number (\d+)", name)):
+            return str(int(number[1]) - 1 + self.first_index)
+        return name
 
     def number_name(self, place: int) -> str:
         return self.names.get(place, f"number {place + 1}")

@@ -142,6 +142,8 @@ class Dataset:
             cells = cells_of(self.features, as_pandas(self.X), self.aside, len(self.y))
         else:
             cells = cells_of(None, None, self.aside, len(self.y))
+        if self.schema is not None and self.schema.index_base is not None:
+            cells = replace(cells, first_index=self.schema.index_base)
         # A claim for each subgroup is about future rows with these same values.
         columns = {subgroups.column for subgroups in self.subgroups}
         return replace(cells, stated_categories=cells.stated_categories | columns)

@@ -90,6 +90,8 @@ def count_columns(table: Table, groups: TextColumn | None) -> Iterator[Finding]:
             names += [name] if is_named(name) or is_a_cell else []
     for name in names:
         remedy = f"If so, give --count {shlex.quote(name)}"
+        if name in table.cells.stated_categories or (groups is not None and name == groups.name):
+            remedy += ", in place of the option that names it now"
         if table.predicted is None:
             remedy = "If so, write a line for each case"
         text = f"column {cited(name)} may hold how many cases each line stands for. {remedy}."
@@ -129,7 +131,7 @@ def leaks(table: Table) -> Iterator[Finding]:
         yield doubt(
             "leak",
             f"column {cited(name)} gives the label away. If it is not known when a prediction is "
-            f"needed, leave it out (--drop {shlex.quote(name.removeprefix('number '))}).",
+            f"needed, leave it out (--drop {shlex.quote(table.cells.drop_key(name))}).",
             name,
         )
 
