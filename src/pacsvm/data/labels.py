@@ -192,7 +192,7 @@ def match_predictions(
     ):
         raise ValueError(
             f"the predictions look like scores ({quoted((found[p] for p in numbers), 3)}), not "
-            "labels; name them with --score (scores=)"
+            "labels; name them with --score (scores=), in place of --predicted"
         )
     names = quoted(found[place] for place in strays)
     if len(strays) == len(found):
