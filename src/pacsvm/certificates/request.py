@@ -42,7 +42,7 @@ def check_is_no_confidence(delta: float) -> None:
     if 0.5 < delta < 1:
         raise ValueError(
             f"delta is the chance that a bound fails, and {delta:g} is too large; for "
-            f"{100 * delta:g}% confidence, give --delta {1 - delta:.10g} (delta=)"
+            f"{100 * delta:g}% confidence, give {1 - delta:.10g} (--delta {1 - delta:.10g})"
         )
 
 

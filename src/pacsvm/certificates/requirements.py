@@ -166,7 +166,8 @@ def _check_limit(name: str, limit: float, evidence: Evidence) -> None:
     elif metric_of(name) is GAP:
         low, high = 0, high - low
     if not low <= limit <= high:
-        kind, hint = ("an amount", "") if is_amount else ("a share", "; for a percentage, add %")
+        kind = "an amount" if is_amount else "a share"
+        hint = "" if is_amount else _as_a_percentage(limit, low, high)
         raise ValueError(
             f"the limit for {name} is {kind} from {low:g} to {high:g}, not {limit:g}{hint}"
         )
@@ -179,6 +180,10 @@ def _check_limit(name: str, limit: float, evidence: Evidence) -> None:
         )
 
 
+def _as_a_percentage(value: float, low: float, high: float) -> str:
+    return "; for a percentage, add %" if low <= value / 100 <= high else ""
+
+
 def prevalence_of(given: Mapping[str, float], labels: Sequence[Label]) -> Floats | None:
     """Each label's share, and then those of any classes that have no rows."""
     if not given:
@@ -187,8 +192,8 @@ def prevalence_of(given: Mapping[str, float], labels: Sequence[Label]) -> Floats
     for name, share in given.items():
         if not 0 <= share <= 1:
             raise ValueError(
-                f"the prevalence of {quote(name)} is a share from 0 to 1, not {share:g}; for a "
-                "percentage, add %"
+                f"the prevalence of {quote(name)} is a share from 0 to 1, not {share:g}"
+                + _as_a_percentage(share, 0, 1)
             )
         if (place := class_named(name, labels)) is None:
             absent[name] = share

@@ -202,8 +202,13 @@ def _check_fits_the_predictions(table: RawTable, roles: Roles) -> None:
     label = table.whole(roles.label)
     if label.name == EXPECTED:
         return
-    for place in roles.places("predicted"):
-        if share_no_value(label, table.whole(place)) and (likely := likely_labels(table, roles)):
+    for predicted in map(table.whole, roles.places("predicted")):
+        is_varied = len(predicted.coded[1]) > 1  # a model may abstain on every row
+        if (
+            is_varied
+            and share_no_value(label, predicted)
+            and (likely := likely_labels(table, roles))
+        ):
             choice = clear_choice(likely)
             raise Problem(
                 f"the label column {label.name!r} shares no value with the predictions",

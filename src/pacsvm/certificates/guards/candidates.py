@@ -50,7 +50,7 @@ def candidate_lines(
         remedy = "Keep only the line that holds the model's answer for each"
         if answer is not None:
             option = f"--where {shlex.quote('='.join(answer))}"
-            remedy = f"Select the line that holds the model's answer, which seems to be {option}"
+            remedy = f"Select the line that holds the model's answer, as with {option}"
         text = (
             f"{case} has several lines with one label and different predictions, as in a list of "
             f"the classes that a model considered. {remedy}."

@@ -262,7 +262,7 @@ def _beyond_any_rows(claim: Claim, evidence: Evidence, level: Level | None) -> s
 
 def _advice(needed: float, evidence: Evidence, verb: str = "show", is_rough: bool = False) -> str:
     if needed > MOST_ROWS:
-        return f"That is too close to the limit for {MOST_ROWS:,} rows"
+        return f"It would take over {MOST_ROWS:,} rows to {verb} it"
     rows = f"about {_about(needed, evidence)} like these would {verb} it"
     return (
         f"If the observed rate is the true one, {rows}{'' if is_rough else ' four times in five'}"

@@ -14,6 +14,7 @@ from pacsvm.core.wording import counted, listing, quote, quoted
 from pacsvm.data.answers import EXPECTED, UNNAMED, Subgroups
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import Rest
+from pacsvm.data.renaming import map_option
 
 
 def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Iterator[Finding]:
@@ -100,11 +101,12 @@ def _of_merged_classes(rest: Rest, evidence: Evidence) -> Iterator[Finding]:
         text = f"The prevalence is stated for {name} as a whole, so this assumes: {mix}"
         yield warning("merged_prevalence", text)
     if rest.look_alikes:
+        merge = " ".join(map_option(label, rest.positive) for label in rest.look_alikes)
         yield doubt(
             "positive_by_another_name",
             f"{quoted(rest.look_alikes)} counts as {name}, and may be {quote(rest.positive)} by "
-            "another name. If so, spell them alike. If not, name the label column with "
-            "--categorical; in Python, merge the other classes yourself.",
+            f"another name. If so, give {merge}. If not, name the label column with "
+            "--categorical. In Python, merge the classes yourself.",
         )
 
 

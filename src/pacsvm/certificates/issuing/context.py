@@ -63,5 +63,6 @@ def _unanswered(evidence: Evidence, claims: Sequence[Claim]) -> Iterator[Finding
         )
         listed = listing(counts, _MOST_LISTED if required else 4)
         yield assumption(
-            UNANSWERED, f"A recall leaves out the test rows that got no answer: {listed}."
+            UNANSWERED,
+            f"A recall of those answered leaves out the test rows that got no answer: {listed}.",
         )

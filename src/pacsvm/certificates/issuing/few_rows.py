@@ -44,8 +44,10 @@ def untested(claim: Claim, analysis: Analysis) -> str:
         for one in analysis.claims
         if one.name == name and one.by == claim.by and one.subgroup is not None and one.rows
     ]
-    if claim.by is None or len(tested) < (2 if claim.intervals else 1):
+    if claim.by is None or not tested:
         return text
+    if claim.intervals and len(tested) == 1:
+        return f"{text}, and it takes two subgroups with such rows to compare them"
     if metric_of(name) is not RECALL or _occurs_elsewhere(name, claim.by, tested, analysis):
         return f"{text}; certify a larger sample, or merge such a subgroup into another"
     label = quote(name.partition(":")[2])
@@ -70,8 +72,11 @@ def _remedy(column: str, tested: list[str], analysis: Analysis) -> str:
         remedy = "give this requirement a run of its own, on the other subgroups"
     if analysis.dataset.lines is None or len(tested) > _MOST_OPTIONS:
         return remedy
-    conditions = (f"{column}={'' if name == NO_SUBGROUP else name}" for name in tested)
-    remedy += " with " + " ".join(f"--where {shlex.quote(text)}" for text in conditions)
+    conditions = (
+        shlex.quote(f"{column}=") + "''" if name == NO_SUBGROUP else shlex.quote(f"{column}={name}")
+        for name in tested
+    )
+    remedy += " with " + " ".join(f"--where {condition}" for condition in conditions)
     if any(fold(text.partition("=")[0]) == fold(column) for text in request.where):
         remedy += ", in place of the present conditions on that column"
     return remedy
