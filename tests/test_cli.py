@@ -226,3 +226,23 @@ def test_a_terminal_that_lacks_a_character_gets_its_escape(command, monkeypatch)
     monkeypatch.setattr("sys.stdout", terminal)
     assert command("plan", "--error", 0.02, "--target", 0.05).status == 0
     assert rb"\u03b4 = 0.05" in terminal.buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"a,b,label\n1,2,yes\n", b"line,truth,prediction\n2,a,a\n1,a,b\n", b"line,\xff\x00", b"notes"],
+)
+def test_predict_replaces_no_file_of_the_users(folder, command, content):
+    (folder / "mine.csv").write_bytes(content)
+    done = command("predict", "out", "data.csv", "--out", "mine.csv")
+    assert (done.status, "mine.csv" in done.err) == (2, True)
+    assert (folder / "mine.csv").read_bytes() == content
+
+
+@pytest.mark.parametrize("shape", [{"lines": True}, {}, {"indent": 2}])
+def test_predict_replaces_an_empty_file_and_its_own_output(folder, command, shape):
+    FRAME[:3].assign(note="a,\n" * 50_000).to_json("new.json", orient="records", **shape)
+    (folder / "own.csv").write_text("")
+    for keep in (["--keep", "note"], [], []):
+        assert command("predict", "out", "new.json", "--out", "own.csv", *keep).status == 0
+    assert command("predict", "out", "new.json", "--out", "/dev/null").status == 0

@@ -93,3 +93,15 @@ def test_running_out_of_memory_is_one_error(command, monkeypatch, tmp_path):
     monkeypatch.setattr(labelled, "read_source", lambda *_: bytearray(2**60))
     done = command("certify", tmp_path / "a.csv")
     assert (done.status, done.err.startswith("Error: out of memory")) == (2, True)
+
+
+@pytest.mark.parametrize("wrapper", [OSError, ImportError])
+def test_a_library_that_finds_no_room_is_out_of_memory(command, monkeypatch, tmp_path, wrapper):
+    def load(*_):
+        raise wrapper("Could not find/load it") from OSError("a.so: failed to map segment")
+
+    monkeypatch.setattr(labelled, "read_source", load)
+    monkeypatch.setattr("resource.getrlimit", lambda kind: (2 * 10**9, -1))
+    done = command("certify", tmp_path / "a.csv")
+    assert (done.status, done.err.startswith("Error: out of memory")) == (2, True)
+    assert "2.0 GB" in done.err
