@@ -97,9 +97,9 @@ def test_more_rows_are_called_unlikely_to_help_only_on_evidence(wrong, is_unlike
 
 
 def test_a_confidence_is_refused_as_delta_wherever_it_is_given(command):
-    with pytest.raises(ValueError, match=r"--delta 0\.05"):
+    with pytest.raises(ValueError, match=r"give 0\.05"):
         certify_predictions([0, 1] * 20, [0, 1] * 20, delta=0.95)
-    with pytest.raises(ValueError, match=r"--delta 0\.05"):
+    with pytest.raises(ValueError, match=r"give 0\.05"):
         CertificateEntry.checked({"file": str(INPUTS / "clean.csv"), "delta": 0.95})
     assert command("plan", "--error", 0, "--target", 0.1, "--delta", 0.95).status == 2
     assert certify_predictions([0, 1] * 20, [0, 1] * 20, delta=0.5).delta == 0.5

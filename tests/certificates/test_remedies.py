@@ -156,7 +156,9 @@ CASES = {
         "--where",
         "not_met",
     ),
-    "a confidence as delta": Case(log, f"{GIVEN} --delta 0.95", "--delta", bound=exact()),
+    "a confidence as delta": Case(
+        log, f"{GIVEN} --delta 0.95", "--delta", bound=exact(), value="0.05"
+    ),
     "an abstention's cost": Case(
         log,
         f"{GIVEN} --abstain 'not sure' --cost yes:no=3",

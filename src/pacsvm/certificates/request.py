@@ -41,8 +41,8 @@ def check_is_no_confidence(delta: float) -> None:
     """Above a half, a bound may be false more often than not, and lie below the observed error."""
     if 0.5 < delta < 1:
         raise ValueError(
-            f"delta is the chance that a bound fails, and {delta:g} is too large; for "
-            f"{100 * delta:g}% confidence, give {1 - delta:.10g} (--delta {1 - delta:.10g})"
+            f"delta (--delta) is the chance that a bound fails, and {delta:g} is too large; for "
+            f"{100 * delta:g}% confidence, give {1 - delta:.10g}"
         )
 
 
