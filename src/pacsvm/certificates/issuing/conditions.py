@@ -14,7 +14,7 @@ from pacsvm.core.wording import counted, listing, quote, quoted
 from pacsvm.data.answers import EXPECTED, UNNAMED, Subgroups
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import Rest
-from pacsvm.data.renaming import map_option
+from pacsvm.data.map_advice import map_option
 
 
 def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Iterator[Finding]:
