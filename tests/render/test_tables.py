@@ -5,11 +5,11 @@ import pytest
 from markdown_it import MarkdownIt
 from support import needs, run
 
-from pacsvm.render.tables import Table, as_csv, as_latex, as_markdown
+from pacsvm.render.tables import Table, as_csv, as_latex, as_markdown, latex_text
 
 AWKWARD = [
     "=1+1", "@SUM(A1)", "a|b", "<script>x</script>", r"\input{x} 50% $_$ & #1 ~^", "[a](b)",
-    "*bold* `code` _it_ a_b", "naïve 数据", "[1cm]", "&amp;",
+    "*bold* `code` _it_ a_b", "naïve 数据", "[1cm]", "&amp;", "“a” ‘b’ — … · ρ",
 ]  # fmt: skip
 TABLE = Table(
     AWKWARD[4],
@@ -33,6 +33,12 @@ def test_markdown_renders_every_cell_as_its_own_text():
     assert [[(part.type, part.content) for part in cell] for cell in cells] == [
         [("text", text)] for text in AWKWARD
     ]
+
+
+def test_latex_has_the_marks_of_prose_and_names_only_what_it_cannot_print():
+    assert latex_text("“holds”") == r"\textquotedblleft{}holds\textquotedblright{}"
+    assert "U+" not in latex_text(AWKWARD[-1])
+    assert latex_text("数") == "(U+6570)"
 
 
 @needs("pdflatex")
