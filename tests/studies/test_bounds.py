@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -48,7 +49,8 @@ def test_the_solver_finds_the_duals_optimum():
     def dual(alpha):
         return (alpha * signs) @ gram @ (alpha * signs) / 2 - alpha.sum()
 
-    for cost, weights in zip(machines.COSTS[:4], machines.svm_path(gram, signs), strict=False):
+    path = itertools.islice(machines.svm_path(gram, signs), 4)
+    for cost, weights in zip(machines.COSTS[:4], path, strict=True):
         best = minimize(dual, np.zeros(40), bounds=[(0, cost)] * 40)
         assert dual(weights * signs) == pytest.approx(best.fun, rel=2e-3)
 
@@ -102,7 +104,7 @@ def test_rows_that_were_not_picked_have_no_say(monkeypatch):
     monkeypatch.setattr(pick_to_learn, "descend", spy)
     _, classifier = pick_to_learn.pick_to_learn(X[:200], Y[:200], 0.05, None)
     picked, others = list(shown), np.setdiff1d(np.arange(200), shown)
-    assert len(picked) > 100
+    assert 100 < len(picked) < 190  # so that some rows are left to change
     assert np.array_equal(classifier(X[others]), Y[others] > 0)
     changed = np.arange(200)
     changed[others] = others[0]
@@ -122,6 +124,7 @@ def test_the_excess_bound_tends_to_the_mean_of_the_excess_loss(margin, old):
 
 def test_a_posterior_sees_no_later_chunk():
     gram, edges = machines.Space.of(X[:4], 1).gram(X[:68], X[:68]), recursive.chunk_edges(4, 68)
+    assert len(edges) > 2
     for chunk, end in enumerate(edges[1:-1]):
         flipped = np.r_[Y[:end], -Y[end:68]]
         first, second = (
@@ -167,3 +170,33 @@ def test_hold_out_tests_only_rows_that_the_function_did_not_see():
     assert isinstance(fault, Fault)
     assert (fault.is_fatal, measured[0].holdout_bound) == (False, None)
     assert [one.holdout_bound > 0.4 for one in measured[1:]] == [True, True]
+
+
+def given_to_a_bound(frame, split):
+    """The rows that a bound gets at the largest size."""
+    seen = []
+
+    def spy(X, y, delta, rng):
+        seen.append(X)
+        return 1.0, lambda rows: np.ones(len(rows))
+
+    list(measure_bounds("d", Dataset(frame, Y[:100]), split, plugged(spy), ["mine"], 0.05))
+    return max(seen, key=len)
+
+
+def test_no_counted_row_has_a_say_in_the_medians_or_the_categories():
+    split = Split.of(100, np.random.default_rng(0))
+    frame = pd.DataFrame({"dose": X[:100, 0], "level": 7.0, "town": ["north", "south"] * 50})
+    frame.loc[split.used[0], ["dose", "level"]] = np.nan
+    changed = frame.copy()
+    changed.loc[split.used[1:], ["dose", "level", "town"]] = 50.0, 3.0, "east"
+    first, second = (given_to_a_bound(one, split) for one in (frame, changed))
+    assert first[0].tolist() == second[0].tolist()
+    assert first[0, :2].tolist() == [np.median(X[split.test, 0]), 7]
+    assert second[1].tolist() == [50, 3, 0, 0]
+
+
+def test_plain_numbers_reach_a_bound_as_they_are():
+    split, rows = Split.of(100, np.random.default_rng(0)), np.c_[X[:100], np.zeros(100)]
+    rows[split.used[0], -1] = 2  # in a column that is constant on the test rows
+    assert np.array_equal(given_to_a_bound(rows, split), rows[split.used])

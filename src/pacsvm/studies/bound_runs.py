@@ -6,13 +6,14 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
-from pacsvm.core.arrays import Floats, dense
+from pacsvm.core.arrays import dense
 from pacsvm.core.faults import Fault, fault_of
 from pacsvm.core.seeds import stream
 from pacsvm.data.dataset import Dataset
 from pacsvm.data.limits import check_limit
-from pacsvm.models.preprocessing import fit_preprocessing
+from pacsvm.models.preprocessing import Preprocessing, fit_preprocessing
 from pacsvm.studies.bound_file import BoundFile
 from pacsvm.studies.comparison_results import Measurement
 from pacsvm.studies.coverage_results import Trial
@@ -33,9 +34,10 @@ def measure_bounds(
     """At each size; nothing for more than two classes. The later class is +1."""
     if len(data.classes) != 2:
         return
-    signs = 2.0 * data.codes - 1
+    signs, encoding = 2.0 * data.codes - 1, _encoding(data, split)
+    used, new = (dense(encoding.apply(data.features[rows])) for rows in (split.used, split.test))
     for size in split.sizes:
-        (X, new), y = _as_numbers(data, split, size), signs[split.used[:size]]
+        X, y = used[:size], signs[split.used[:size]]
         is_whole, where = size == len(split.used), f"{size:,} rows of {name}"
         # All the bounds on one sample in a row, since they may share work.
         runs = {
@@ -93,13 +95,15 @@ def _tried(
         return fault_of(error, bound_file.file, bound, where)
 
 
-def _as_numbers(data: Dataset, split: Split, size: int) -> tuple[Floats, Floats]:
-    """The used rows and the test rows, with every number kept, gaps filled and text one-hot."""
-    used, width = data.features[split.used[:size]], data.features.numbers.shape[1]
-    steps, fills = fit_preprocessing(used, impute=True, scale=False), np.zeros(width)
-    fills[steps.kept] = steps.fills
-    steps = replace(
-        steps, kept=np.arange(width), fills=fills, shifts=np.zeros(width), scales=np.ones(width)
-    )
+def _encoding(data: Dataset, split: Split) -> Preprocessing:
+    """Keep every number, fill the gaps with medians, and encode text one-hot.
+
+    A bound may count any of the used rows, so only the test rows decide the medians and the
+    categories. Their labels are not read.
+    """
+    test, width = data.features[split.test], data.features.numbers.shape[1]
+    steps = fit_preprocessing(test, impute=True, scale=False)
+    steps = replace(steps, kept=np.arange(width), shifts=np.zeros(width), scales=np.ones(width))
     check_limit("cells", len(data.y) * steps.width)
-    return dense(steps.apply(used)), dense(steps.apply(data.features[split.test]))
+    medians = pd.DataFrame(dense(test.numbers)).median().fillna(0.0)
+    return replace(steps, fills=medians.to_numpy())
