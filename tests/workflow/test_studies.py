@@ -41,7 +41,7 @@ if "download_dataset" in sys.argv[0]:
 def test_coverage(studies_run):
     rows = rows_of(tables(studies_run, "coverage")["coverage.csv"])
     assert len(rows) == (8 * (16 + 10) + (10 + 10) + 2 * 9 + 4 * 10) * 2
-    assert {row["trials"] for row in rows} == {"1"}
+    assert {(row["trials"], row["note"]) for row in rows} == {("1", "too few trials")}
     assert (studies_run / "results" / "coverage" / "coverage.png").exists()
     passes = rows_of(tables(studies_run, "coverage")["requirements.csv"])
     assert {"abstention, pass", "gain just false, pass"} <= {row["method"] for row in passes}
@@ -193,3 +193,21 @@ def test_published_values_stand_only_beside_the_published_data(tmp_path):
     snakemake(tmp_path, {"comparison": section}, "comparison")
     rows = rows_of(tables(tmp_path, "comparison")["comparison.csv"])
     assert {row["dataset"]: row["published_best"] for row in rows} == {"pima": "", "spambase": ""}
+
+
+@pytest.mark.parametrize(
+    ("study", "setting", "remedy"),
+    [
+        ("comparison", "delta=0.05", "comparison={delta: 0.05}"),
+        ("coverage", "delta=0.1", "coverage={deltas: [0.1]}"),
+        ("sensitivity", "runs=3", "sensitivity={runs: 3}"),
+    ],
+)
+def test_a_study_says_that_it_has_a_setting_of_its_own(tmp_path, study, setting, remedy):
+    def output(*words):
+        return snakemake(tmp_path, {}, *words, "--dry-run").stdout
+
+    assert output(study, "--config", setting).count(f"--config '{remedy}'") == 1
+    assert "has its own" not in output(study, "--config", setting, remedy)
+    assert "has its own" not in output(study)
+    assert "has its own" not in output("paper", "--config", setting)

@@ -113,5 +113,18 @@ def warn_of_absent_data(wildcards):
     return []
 
 
+def warn_of_own_setting(key, study, own_key, own, wildcards):
+    """As an input function, so that only a run of that study warns that it does not use the key."""
+    value = getattr(CONFIG, key)
+    sets_both = own_key in (config.get(study) or {}) and key not in workflow.config_settings.config
+    if key in config and not sets_both and own not in (value, [value]):
+        wanted = [value] if isinstance(own, list) else value
+        logger.warning(
+            f"The {study} study does not use {key}={value}: it has its own {study}.{own_key}, "
+            f"which is {own}. To set that, give --config '{study}={{{own_key}: {wanted}}}'."
+        )
+    return []
+
+
 def no_certificates(wildcards):
     stop("List your files under `certificates` in a file given by --configfile.")

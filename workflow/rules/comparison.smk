@@ -13,6 +13,7 @@ rule comparison:
     input:
         published("comparison"),
         warn_of_absent_data,
+        partial(warn_of_own_setting, "delta", "comparison", "delta", CONFIG.comparison.delta),
 
 
 rule download:

@@ -9,6 +9,7 @@ rule coverage:
     """How often each bound falls below the true risk, and how often a false requirement passes."""
     input:
         published("coverage"),
+        partial(warn_of_own_setting, "delta", "coverage", "deltas", CONFIG.coverage.deltas),
 
 
 METHOD_TRIALS = stage(

@@ -11,6 +11,8 @@ rule sensitivity:
     """The paper's claims under other settings, and on real data."""
     input:
         published("sensitivity"),
+        partial(warn_of_own_setting, "runs", "sensitivity", "runs", CONFIG.sensitivity.runs),
+        partial(warn_of_own_setting, "draws", "sensitivity", "draws", CONFIG.sensitivity.draws[0]),
 
 
 CASES = stage(
