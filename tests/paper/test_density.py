@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import gaussian_kde
 
-from pacsvm.core.density import kde_logpdf
+from pacsvm.core.density import estimate_density, kde_logpdf
 
 
 def with_outliers(rng, count, dimension):
@@ -83,3 +83,13 @@ def test_many_dimensions():
 def test_degenerate_draws_are_named(draws, message):
     with pytest.raises(ValueError, match=message):
         kde_logpdf(draws)
+
+
+@pytest.mark.parametrize("bandwidth", [0.001, 0.2, 2])
+def test_the_own_share_is_that_of_the_whole_kernel_matrix(bandwidth):
+    distinct = np.random.default_rng(0).standard_normal((200, 3))
+    draws = np.repeat(distinct, 1 + np.arange(200) % 3, axis=0)
+    gaps = draws[:, None] - draws
+    squares = np.einsum("ijk,kl,ijl->ij", gaps, np.linalg.inv(np.cov(draws.T)), gaps)
+    shares = (squares == 0).sum(axis=1) / np.exp(-squares / (2 * bandwidth**2)).sum(axis=1)
+    assert estimate_density(draws, bandwidth).own_share == pytest.approx(shares.mean(), rel=1e-4)

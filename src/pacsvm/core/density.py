@@ -1,6 +1,7 @@
 """Gaussian kernel density estimates at the samples themselves, eq. (19)."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,11 @@ from pacsvm.core.summation.lattice import FEWEST_POINTS, lattice_sums
 from pacsvm.core.summation.pairs import pair_sums
 
 _SINGULAR = 1e-12  # the smallest eigenvalue of a correlation matrix that rounding cannot explain
+
+
+class Density(NamedTuple):
+    logpdf: Floats  # at each of the samples
+    own_share: float  # of the estimate at a sample that comes from that sample, on average
 
 
 def kde_logpdf(samples: ArrayLike, bandwidth: str | float = "scott") -> Floats:
@@ -26,6 +32,11 @@ def kde_logpdf(samples: ArrayLike, bandwidth: str | float = "scott") -> Floats:
     >>> kde_logpdf([[0.0], [1.0], [3.0]]).round(2).tolist()
     [-1.65, -1.54, -1.95]
     """
+    return estimate_density(samples, bandwidth).logpdf
+
+
+def estimate_density(samples: ArrayLike, bandwidth: str | float) -> Density:
+    """A draw's repeats in a chain count as that draw itself."""
     draws = _checked(samples)
     count, dimension = draws.shape
     factor = _factor(bandwidth, count, dimension)
@@ -42,7 +53,7 @@ def kde_logpdf(samples: ArrayLike, bandwidth: str | float = "scott") -> Floats:
 
     log_volume = dimension * math.log(factor * math.sqrt(2 * math.pi)) + log_determinant
     log_density: Floats = np.repeat(np.log(sums / count) - log_volume, repeats)
-    return log_density
+    return Density(log_density, own_share=float(weights @ (weights / sums)) / count)
 
 
 def compile_kernels() -> None:

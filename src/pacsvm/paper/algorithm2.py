@@ -77,7 +77,10 @@ def estimated_kl(draws: Floats, bandwidth: str | float) -> float:
 
 
 def with_estimated_density(run: Run, draws: Floats, bandwidth: str | float) -> Run:
-    return replace(run, kl=estimated_kl(draws, bandwidth))
+    from pacsvm.core.density import estimate_density
+
+    density = estimate_density(draws, bandwidth)
+    return replace(run, kl=sampled_kl(draws, density.logpdf), own_share=density.own_share)
 
 
 @dataclass(frozen=True)

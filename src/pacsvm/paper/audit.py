@@ -155,7 +155,7 @@ def compare_with_printed(
     error = standard_error(case, method, column, row)
     verdict, reason = compare_means(printed[name], value, error)
     is_vague = SIGMAS * error > WIDEST_MEANS * float(printed[name])
-    if verdict == AGREES and (is_vague or row.is_unmixed):
+    if verdict == AGREES and (is_vague or row.is_unreliable):
         return UNDECIDED, reason
     return verdict, reason
 

@@ -1,4 +1,4 @@
-"""How well a method's chains mix."""
+"""How well a method's chains mix, and whether its density estimate can be relied on."""
 
 import math
 from collections.abc import Iterable
@@ -11,6 +11,22 @@ from pacsvm.paper.split_chains import SplitChains
 
 FEWEST_EFFECTIVE, HIGHEST_RHAT = 100, 1.05
 UNMIXED_RULE = f"effective sample size under {FEWEST_EFFECTIVE}, or R-hat over {HIGHEST_RHAT}"
+# Past this, a draw's own kernel outweighs all the others, and the KL mostly measures the bandwidth.
+HIGHEST_OWN_SHARE = 0.5
+UNDERSMOOTHED_RULE = f"over {HIGHEST_OWN_SHARE:.0%} of the density at a draw comes from that draw"
+
+
+def is_undersmoothed(own_share: float | None) -> bool:
+    return own_share is not None and own_share > HIGHEST_OWN_SHARE
+
+
+def smoothing_flag(own_share: float | None) -> str:
+    if not is_undersmoothed(own_share):
+        return ""
+    return (
+        f"the density estimate is undersmoothed ({own_share:.0%} of it at a draw comes from that "
+        "draw itself), so the KL is too high; use more draws or a wider bandwidth"
+    )
 
 
 def is_unmixed(ess: float | None, rhat: float | None) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pacsvm.paper.algorithm2 import bounds
-from pacsvm.paper.diagnostics import Mixing, is_unmixed
+from pacsvm.paper.diagnostics import Mixing, is_undersmoothed, is_unmixed, smoothing_flag
 from pacsvm.paper.runs import Run
 from pacsvm.paper.svm import PaperSvm
 
@@ -39,6 +39,7 @@ class TableRow:
     test_error_var: float | None = None
     ess: float | None = None
     rhat: float | None = None
+    own_share: float | None = None
     normal_gaps: Sequence[float] = ()
     normal_gaps_var: Sequence[float] = ()
     each_run: Sequence[Mapping[str, float]] = ()  # the fields of each run's RunBounds
@@ -46,6 +47,14 @@ class TableRow:
     @property
     def is_unmixed(self) -> bool:
         return is_unmixed(self.ess, self.rhat)
+
+    @property
+    def is_undersmoothed(self) -> bool:
+        return is_undersmoothed(self.own_share)
+
+    @property
+    def is_unreliable(self) -> bool:
+        return self.is_unmixed or self.is_undersmoothed
 
 
 def row_of_runs(method: str, runs: Sequence[Run], draws: int, rows: int, delta: float) -> TableRow:
@@ -55,16 +64,21 @@ def row_of_runs(method: str, runs: Sequence[Run], draws: int, rows: int, delta: 
     columns["normal_gaps"] = [run.normal_gaps for run in runs]
     if runs[0].test_error is not None:
         columns["test_error"] = [run.test_error for run in runs]
+    if runs[0].own_share is not None:
+        columns["own_share"] = [run.own_share for run in runs]
     means = {name: np.mean(values, axis=0).tolist() for name, values in columns.items()}
-    del columns["qs"]  # the tables give it no variance
+    for name in ("qs", "own_share"):  # the tables give these no variance
+        columns.pop(name, None)
     variances = {f"{name}_var": np.var(v, axis=0, ddof=1).tolist() for name, v in columns.items()}
     each_run = list(map(vars, found))
-    return TableRow(method, runs=len(runs), draws=draws, each_run=each_run, **means, **variances)
+    row = TableRow(method, runs=len(runs), draws=draws, each_run=each_run, **means, **variances)
+    return replace(row, note=smoothing_flag(row.own_share))
 
 
 def with_mixing(row: TableRow, mixing: Mixing) -> TableRow:
     """With a note if the chain has not mixed."""
-    return replace(row, ess=mixing.ess, rhat=mixing.rhat, note=mixing.flag)
+    note = "; ".join(flag for flag in (mixing.flag, row.note) if flag)
+    return replace(row, ess=mixing.ess, rhat=mixing.rhat, note=note)
 
 
 def empty_row(method: str, model: PaperSvm, limit: int) -> TableRow:

@@ -21,6 +21,7 @@ class Run:
     tail_error: float  # Q_S under the inferred reading
     test_error: float | None = None
     normal_gaps: Sequence[float] = ()  # between the draws' distribution functions and N(α, 1)'s
+    own_share: float | None = None  # of an estimated density, that a draw gives itself
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def _label_methods(axes: Axes, case: PrintedCase, rows: Sequence[TableRow]) -> N
         if case.departures(row.method, is_bound=True):
             label, remarks["*"] = f"{label}*", "* not comparable under this run's settings"
         if row.note:
-            label, remarks["†"] = f"{label}†", "† has not mixed"
+            label, remarks["†"] = f"{label}†", "† unmixed or undersmoothed"
         labels.append(label)
     axes.set_xticks(range(len(rows)), labels)
     axes.set(xlabel="\n".join(["method", *remarks.values()]), xlim=(-0.5, len(rows) - 0.5))

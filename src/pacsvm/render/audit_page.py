@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from pacsvm.core.bounds import round_up
 from pacsvm.paper import audit
 from pacsvm.paper.audit import INFERRED, ZERO_ONE, Cell
-from pacsvm.paper.diagnostics import UNMIXED_RULE
+from pacsvm.paper.diagnostics import UNDERSMOOTHED_RULE, UNMIXED_RULE
 from pacsvm.paper.printed_case import PrintedCase
 from pacsvm.paper.side_results import DensityError
 from pacsvm.render.tables import markdown_grid
@@ -62,6 +62,7 @@ def audit_text(
         heading=heading,
         audit=audit,
         unmixed=UNMIXED_RULE,
+        undersmoothed=UNDERSMOOTHED_RULE,
     )
 
 

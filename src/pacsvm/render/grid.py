@@ -60,12 +60,12 @@ def grid_figure(case_rows: Sequence[CaseRow]) -> Figure:
     panels = figure.subplots(len(lines), len(methods), sharey=True, squeeze=False)
     for row, (dataset, column) in zip(panels, lines, strict=True):
         maps = np.full((len(methods), len(down), len(across)), np.nan)
-        unmixed = set()
+        unreliable = set()
         for one in (one for one in case_rows if one.dataset == dataset):
             y, x = _place(one)
             maps[methods.index(one.method), down.index(y), across.index(x)] = getattr(one, column)
-            if one.is_unmixed:
-                unmixed.add((one.method, down.index(y), across.index(x)))
+            if one.is_unreliable:
+                unreliable.add((one.method, down.index(y), across.index(x)))
         norm = _colour_scale(maps)
         for axes, method, values in zip(row, methods, maps, strict=True):
             image = axes.imshow(values, aspect="auto", norm=norm, cmap="viridis")
@@ -76,11 +76,14 @@ def grid_figure(case_rows: Sequence[CaseRow]) -> Figure:
                 for y, x in np.argwhere(~np.isnan(values)):
                     colour = "black" if norm(values[y, x]) > 0.6 else "white"
                     text = format(values[y, x], ".3f" if values[y, x] < 1 else ".3g")
-                    text += "†" * ((method, y, x) in unmixed)
+                    text += "†" * ((method, y, x) in unreliable)
                     axes.text(x, y, text, color=colour, ha="center", va="center", fontsize=5.5)
         row[0].set_ylabel(f"{dataset}\n{', '.join(down_names)}")
         plain_log_labels(figure.colorbar(image, ax=row, aspect=8, pad=0.01).ax.yaxis)
-    note = "†: the chain has not mixed. F's inferred Q_D keeps the feedback; D's and E's do not."
+    note = (
+        "†: the chain has not mixed, or the density is undersmoothed.\n"
+        "F's inferred Q_D keeps the feedback; D's and E's do not."
+    )
     figure.supxlabel(note, fontsize=7)
     return figure
 

@@ -8,7 +8,7 @@ from pacsvm.paper.claims.catalogue import (
 )
 from pacsvm.paper.claims.checks import LEVEL, NOT_TESTED
 from pacsvm.paper.claims.outcomes import Outcome
-from pacsvm.paper.diagnostics import UNMIXED_RULE
+from pacsvm.paper.diagnostics import UNDERSMOOTHED_RULE, UNMIXED_RULE
 
 HOW_JUDGED = (
     f"A statement holds if the {1 - LEVEL:.0%} interval of each of its checks, taken over the "
@@ -27,11 +27,14 @@ OUTCOMES = {
     Outcome.FAILS_AS_PRINTED: "not passing our own test on the printed values",
     Outcome.UNDECIDED: "undecided",
 }
-UNMIXED_NOTE = f"† A chain has not mixed ({UNMIXED_RULE}); do not rely on it."
+UNRELIABLE_NOTE = (
+    f"† A chain has not mixed ({UNMIXED_RULE}), or a density estimate is undersmoothed "
+    f"({UNDERSMOOTHED_RULE}); do not rely on it."
+)
 
 
 def marked_verdict(judgement: Judgement) -> str:
-    return f"{judgement.verdict}†" if judgement.is_unmixed else judgement.verdict
+    return f"{judgement.verdict}†" if judgement.is_unreliable else judgement.verdict
 
 
 def printed_verdict(judgement: Judgement) -> str:

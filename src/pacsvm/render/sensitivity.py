@@ -9,7 +9,7 @@ from pacsvm.paper.claims.comparisons import Rows
 from pacsvm.paper.sensitivity.cases import Case, CaseRow, by_case
 from pacsvm.render.judgements import (
     HOW_JUDGED,
-    UNMIXED_NOTE,
+    UNRELIABLE_NOTE,
     convergence_caveat,
     marked_verdict,
     printed_verdict,
@@ -35,7 +35,7 @@ def claims_page(case_rows: Sequence[CaseRow], defaults: Case, printed: Mapping[s
     cases, totals, sections = by_case(case_rows), [], []
     for claim in CLAIMS:
         judged = {case: claim.judge(rows) for case, rows in cases.items()}
-        counts = Counter((one.verdict, one.is_unmixed) for one in judged.values())
+        counts = Counter((one.verdict, one.is_unreliable) for one in judged.values())
         totals.append(
             [
                 *(claim.title, claim.origin),
@@ -72,13 +72,13 @@ def claims_page(case_rows: Sequence[CaseRow], defaults: Case, printed: Mapping[s
         "training rows. Both count 0/1 errors. The inferred reading is the paper's convention with "
         "a Gaussian tail for each draw's error and the feedback left out, so it makes the four "
         "samplers alike. None of these numbers is a certificate.",
-        f"{UNMIXED_NOTE} The last four columns count the cases.",
+        f"{UNRELIABLE_NOTE} The last four columns count the cases.",
         markdown_grid(header, totals),
     ]
     return "\n\n".join([*parts, *sections]) + "\n"
 
 
 def _count(counts: Counter[tuple[str, bool]], verdict: str) -> str:
-    unmixed = counts[verdict, True]
-    total = counts[verdict, False] + unmixed
-    return f"{total} ({unmixed}†)" if unmixed else str(total)
+    unreliable = counts[verdict, True]
+    total = counts[verdict, False] + unreliable
+    return f"{total} ({unreliable}†)" if unreliable else str(total)

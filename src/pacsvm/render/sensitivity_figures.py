@@ -99,7 +99,7 @@ def _draw(
             variance = getattr(one, f"{column}_var", None)
             error = np.sqrt(variance / one.runs) if variance else 0
             axes.plot([x, x], [y - error, y + error], color=colour, linewidth=0.7)
-            face = "white" if one.is_unmixed else colour
+            face = "white" if one.is_unreliable else colour
             axes.plot(x, y, marker=marker, color=colour, markerfacecolor=face, markersize=3.5)
     values = [value for one in case_rows if (value := getattr(one, column))]
     if column == "kl" and values and max(values) > 10 * min(values):
@@ -115,7 +115,7 @@ def _legend(figure: Figure, case_rows: Sequence[CaseRow], title: str) -> None:
         for method, (colour, marker) in zip(methods, _STYLES * len(methods), strict=False)
     ]
     handles.append(
-        Line2D([], [], color="k", marker="o", mfc="w", ls="", label="the chain has not mixed")
+        Line2D([], [], color="k", marker="o", mfc="w", ls="", label="unmixed or undersmoothed")
     )
     figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), title=title)
 

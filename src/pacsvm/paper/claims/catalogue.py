@@ -27,7 +27,7 @@ class Judgement:
     verdict: str
     evidence: str = ""  # the check that decides it
     interval: str = ""
-    is_unmixed: bool = False  # a chain that it rests on
+    is_unreliable: bool = False  # a row that it rests on
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ class PaperClaim:
         verdict, check = decide(checks)
         if check is None:
             return Judgement(verdict)
-        is_unmixed = any(rows[method].is_unmixed for method in self.methods if method in rows)
+        is_unreliable = any(rows[method].is_unreliable for method in self.methods if method in rows)
         interval = check.interval_text(deciding_level(verdict, len(checks)))
-        return Judgement(verdict, check.value_text(), interval, is_unmixed)
+        return Judgement(verdict, check.value_text(), interval, is_unreliable)
 
 
 def _pairwise(

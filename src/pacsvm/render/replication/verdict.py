@@ -52,8 +52,12 @@ def cautions(replication: Replication) -> list[str]:
             found.append(
                 f"max_support_vectors keeps {_and(left_out)} from running for Table {case.table}."
             )
-    if any(row.is_unmixed for study in replication.studies for row in study.rows.values()):
-        found.append("A chain has not mixed. Its numbers are marked †; do not rely on them.")
+    rows = [row for study in replication.studies for row in study.rows.values()]
+    marked = "Its numbers are marked †; do not rely on them."
+    if any(row.is_unmixed for row in rows):
+        found.append(f"A chain has not mixed. {marked}")
+    if any(row.is_undersmoothed for row in rows):
+        found.append(f"In E's density estimate, each draw sees mostly itself. {marked}")
     return found
 
 
