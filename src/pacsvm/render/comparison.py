@@ -11,17 +11,17 @@ from pacsvm.certificates.methods import METHODS
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure, our_style
-from pacsvm.render.study_notes import fault_notes, theorem_notes
+from pacsvm.render.study_notes import NOT_COVERED, comparison_notes, fault_notes, marked_dataset
 from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import COVERED
-from pacsvm.studies.comparison_results import Measurement, Peers, Tightness
+from pacsvm.studies.comparison_results import Peers, Tightness
 from pacsvm.studies.published import PUBLISHED, PUBLISHED_DELTA
-from pacsvm.studies.theorem_status import theorem_status
+from pacsvm.studies.theorem_status import status_on_its_data
 
 _COLUMNS = (
     *("dataset", "method", "splits", "bound", "bound_sd", "randomised_bound", "test_error"),
     *("published_langford", "published_best", "svc_bound", "boosting_bound", "svc_error"),
-    *("holdout_bound", "theorem"),
+    *("holdout_bound", "theorem", "doubts"),
 )
 _NO_CERTIFICATE = "This is a study: picking its best row, method or seed gives no certificate."
 _RANDOMISED = (
@@ -41,10 +41,10 @@ def comparison_table(
     methods = list(dict.fromkeys(result.mean.method for result in results))
     randomised = {r.mean.method for r in results if r.mean.randomised_bound is not None}
 
-    def cells(name: str, found: dict[str, Tightness]) -> list[str]:
+    def cells(found: dict[str, Tightness]) -> list[str]:
         peers, means = next(iter(found.values())).peers, {m: r.mean for m, r in found.items()}
         return [
-            name,
+            marked_dataset(peers),
             *(
                 f"{round_up(means[m].headline, 4)} ({means[m].test_error:.3f})"
                 if m in means
@@ -65,7 +65,7 @@ def comparison_table(
             *(f"{method}¹" if method in randomised else method for method in methods),
             *("SVC", "boosting", "Langford²", "best²"),
         ],
-        cells=[cells(name, found) for name, found in _by_dataset(results).items()],
+        cells=[cells(found) for found in _by_dataset(results).values()],
         notes=[
             _NO_CERTIFICATE,
             f"Means over {results[0].splits if results else 0} random 80% splits, each with its "
@@ -78,7 +78,7 @@ def comparison_table(
             f"4, at δ = {PUBLISHED_DELTA}: Langford's bound, and the best of their methods. They "
             "are given only for the files in comparison.folder that have the published shape.",
             *_ratios(results, methods),
-            *theorem_notes(methods),
+            *comparison_notes(results),
             *([f"Left out, as their files are absent: {', '.join(absent)}."] if absent else []),
             *fault_notes(fault for fault in faults if fault.is_fatal),
         ],
@@ -95,7 +95,7 @@ def _record(result: Tightness) -> list[Value]:
     langford, best = _published(result.peers)
     values = vars(result) | vars(result.mean) | vars(result.peers)
     values |= {"published_langford": langford, "published_best": best}
-    values["theorem"] = theorem_status(result.mean.method)
+    values |= {"theorem": status_on_its_data(result), "doubts": " ".join(result.peers.doubts)}
     return [values[column] for column in _COLUMNS]
 
 
@@ -115,9 +115,10 @@ def _ratios(results: Sequence[Tightness], methods: Sequence[str]) -> Iterator[st
         )
 
 
-def _bar(mean: Measurement) -> tuple[str, str]:
+def _bar(result: Tightness) -> tuple[str, str]:
     """Its label in the legend, and its colour."""
-    if theorem_status(mean.method) != COVERED:
+    mean = result.mean
+    if status_on_its_data(result) != COVERED:
         return "not covered by a theorem, or a plug-in", PURPLE
     if mean.randomised_bound is not None or mean.method in ("recursive", "best-normal"):
         return "bound on a randomised classifier", ORANGE
@@ -134,12 +135,11 @@ def comparison_figure(results: Sequence[Tightness], delta: float) -> Figure:
     figure.suptitle(f"Mean bound at δ = {delta:g}, and test error\n{_NO_CERTIFICATE}")
     legend: dict[str, Any] = {}
     for place, (name, found) in enumerate(grouped.items(), 1):
-        axes, peers = (
-            figure.add_subplot(rows, columns, place, title=name),
-            next(iter(found.values())).peers,
-        )
+        peers = next(iter(found.values())).peers
+        title = f"{name}\n{NOT_COVERED}" if peers.doubts else name
+        axes = figure.add_subplot(rows, columns, place, title=title)
         for method, result in found.items():
-            label, colour = _bar(result.mean)
+            label, colour = _bar(result)
             legend[label] = axes.barh(method, result.mean.headline, 0.65, color=colour)
             (legend["test error"],) = axes.plot(
                 result.mean.test_error, method, "ko", ms=3.5, mec="w", mew=0.5

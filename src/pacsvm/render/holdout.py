@@ -5,15 +5,19 @@ from statistics import geometric_mean
 
 from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
-from pacsvm.render.study_notes import fault_notes, theorem_notes
+from pacsvm.render.study_notes import comparison_notes, fault_notes, marked_dataset
 from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import UNCHECKED
 from pacsvm.studies.comparison_results import Measurement, Tightness
-from pacsvm.studies.theorem_status import theorem_status
+from pacsvm.studies.theorem_status import status_on_its_data, theorem_status
 
 FLATTERED = (
     "If a plug-in itself sets rows aside, its hold-out rival learns from only a part of that half, "
     "which flatters the plug-in. Compare it with the method holdout too."
+)
+_COLUMNS = (
+    *("dataset", "method", "rows", "bound", "test_error", "holdout_bound"),
+    *("theorem", "doubts"),
 )
 Curves = dict[tuple[str, str], list[Measurement]]
 
@@ -35,15 +39,17 @@ def _cell(mean: Measurement) -> str:
     return f"{round_up(mean.headline, 3)}{star} / {held} ({mean.headlines_error:.3f})"
 
 
-def _record(mean: Measurement) -> list[Value]:
+def _record(result: Tightness) -> list[Value]:
+    mean, doubts = result.mean, " ".join(result.peers.doubts)
     numbers = mean.rows, mean.headline, mean.headlines_error, mean.holdout_bound
-    return [mean.dataset, mean.method, *numbers, theorem_status(mean.method)]
+    return [mean.dataset, mean.method, *numbers, status_on_its_data(result), doubts]
 
 
 def holdout_table(results: Sequence[Tightness], delta: float, faults: Sequence[Fault]) -> Table:
     means = [result.mean for result in results]
     sizes = sorted({mean.rows for mean in means if not mean.is_whole})
     methods = list(dict.fromkeys(mean.method for mean in means))
+    marked = {result.peers.dataset: marked_dataset(result.peers) for result in results}
 
     def cells(curve: list[Measurement]) -> list[str]:
         parts = {mean.rows: _cell(mean) for mean in curve if not mean.is_whole}
@@ -52,10 +58,13 @@ def holdout_table(results: Sequence[Tightness], delta: float, faults: Sequence[F
 
     return Table(
         caption="Each bound / the hold-out bound of the same learner (its classifier's test error)",
-        columns=["dataset", "method", "rows", "bound", "test_error", "holdout_bound", "theorem"],
-        records=list(map(_record, means)),
+        columns=_COLUMNS,
+        records=list(map(_record, results)),
         header=["data set", "method", *(f"{size:,} rows" for size in sizes), "all of the 80%"],
-        cells=[[*names, *cells(curve)] for names, curve in curves_of(results).items()],
+        cells=[
+            [marked[name], method, *cells(curve)]
+            for (name, method), curve in curves_of(results).items()
+        ],
         notes=[
             f"Means over the splits, at δ = {delta:g}. A star marks a bound below hold-out, and ! "
             "one below its own test error, which is probably false. Where the classifier is "
@@ -66,7 +75,7 @@ def holdout_table(results: Sequence[Tightness], delta: float, faults: Sequence[F
             "from those.",
             *([FLATTERED] if UNCHECKED in map(theorem_status, methods) else []),
             *(note for method in methods for note in _summary(method, means)),
-            *theorem_notes(methods),
+            *comparison_notes(results),
             *fault_notes(faults),
         ],
     )

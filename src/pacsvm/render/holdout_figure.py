@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from pacsvm.render.figures import BLUE, GREEN, GREY, PAGE_WIDTH, RED, new_figure, our_style
 from pacsvm.render.holdout import FLATTERED, curves_of
+from pacsvm.render.study_notes import NOT_COVERED
 from pacsvm.studies.bounds import UNCHECKED
 from pacsvm.studies.comparison_results import SIZES, Measurement, Tightness
 from pacsvm.studies.theorem_status import theorem_status
@@ -43,8 +44,10 @@ def holdout_figure(results: Sequence[Tightness], delta: float) -> Figure:
         axes.set_xticks(np.log(sizes), [f"{size:,}" for size in sizes], fontsize=6)
         if not axes.lines:
             axes.text(0.5, 0.5, "no result", ha="center", color=GREY, transform=axes.transAxes)
+    doubted = {result.peers.dataset for result in results if result.peers.doubts}
     for top, bottom, dataset in zip(grid[0], grid[-1], datasets, strict=True):
-        top.set_title(fill(dataset, 20), fontsize=8)
+        title = fill(dataset, 20)
+        top.set_title(f"{title}\n{NOT_COVERED}" if dataset in doubted else title, fontsize=8)
         bottom.set_xlabel("rows")
     for axes, method in zip(grid[:, 0], methods, strict=True):
         axes.set_ylabel(fill(method, 14))

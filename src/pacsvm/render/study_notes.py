@@ -1,12 +1,14 @@
 """The notes that the studies' tables share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pacsvm.core.faults import Fault
 from pacsvm.render.tables import Table
-from pacsvm.studies.comparison_results import Peers
+from pacsvm.studies.comparison_results import Peers, Tightness
 from pacsvm.studies.theorem_status import MEANINGS, theorem_status
+
+NOT_COVERED = "(no theorem covers it)"  # under the name of a doubted file, in a figure
 
 
 def theorem_notes(methods: Iterable[str]) -> list[str]:
@@ -16,6 +18,23 @@ def theorem_notes(methods: Iterable[str]) -> list[str]:
         for kind, meaning in MEANINGS.items()
         if (names := [method for method, own in found.items() if own == kind])
     ]
+
+
+def comparison_notes(results: Sequence[Tightness]) -> list[str]:
+    """Say which methods a theorem covers, and on which files none does, and why."""
+    doubted = {r.peers.dataset: r.peers.doubts for r in results if r.peers.doubts}
+    notes = [
+        f"† No theorem covers any bound on {name}, the peers' included: {' '.join(doubts)}"
+        for name, doubts in doubted.items()
+    ]
+    others = theorem_notes(r.mean.method for r in results if not r.peers.doubts)
+    if doubted and others:
+        notes.append("On the other data sets, the methods stand as follows.")
+    return [*notes, *others]
+
+
+def marked_dataset(peers: Peers) -> str:
+    return f"{peers.dataset}†" if peers.doubts else peers.dataset
 
 
 def with_skipped(table: Table, peers: Iterable[Peers]) -> Table:

@@ -40,6 +40,7 @@ class Peers:
     svc_error: float
     classes: int
     is_published: bool = False  # these are the data of the published bounds
+    doubts: Sequence[str] = ()  # the guards' signs that a user's rows are no independent draws
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from pacsvm.certificates.methods import METHODS
 from pacsvm.studies.bounds import AS_PUBLISHED, BUILT_IN_BOUNDS, COVERED, ESTIMATE, UNCHECKED
+from pacsvm.studies.comparison_results import Tightness
 from pacsvm.studies.coverage_results import CONTROLS
 
 OUR_NAMES = (*METHODS, *BUILT_IN_BOUNDS, *CONTROLS, "SVC", "boosting")
@@ -20,3 +21,8 @@ def theorem_status(method: str) -> str:
     if method in CONTROLS:
         return ESTIMATE
     return COVERED if method.partition(", ")[0] in METHODS else UNCHECKED
+
+
+def status_on_its_data(result: Tightness) -> str:
+    """Every theorem here needs independent rows, so none covers a file that the guards doubt."""
+    return ESTIMATE if result.peers.doubts else theorem_status(result.mean.method)
