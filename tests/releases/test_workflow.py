@@ -220,13 +220,14 @@ def test_the_studies_keep_their_files_and_columns(studies_run, stem, suffixes, c
 @pytest.mark.xdist_group("paper")
 def test_tables_1_to_4_keep_their_values(paper_run):
     written = tables(paper_run)
-    for released in sorted((SAMPLES / "tables").glob("*.csv")):
+    for released in (SAMPLES / "tables" / f"table{number}.csv" for number in (1, 2, 3, 4)):
         old, new = (
             list(csv.reader(t.splitlines())) for t in (released.read_text(), written[released.name])
         )
+        assert len(old) > 1
         assert new[0][: len(old[0])] == old[0]
         for old_row, new_row in zip(old[1:], new[1:], strict=True):
-            for was, now in zip(old_row, new_row, strict=False):
+            for was, now in zip(old_row, new_row[: len(old_row)], strict=True):
                 assert was == now or float(now) == pytest.approx(float(was), rel=1e-5)
 
 

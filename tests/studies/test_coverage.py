@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pacsvm.render.coverage import bounds_table
+from pacsvm.render.tables import as_csv, as_latex
 from pacsvm.studies.coverage import run_trials
 from pacsvm.studies.coverage_results import (
     BEST_THRESHOLD,
@@ -18,6 +20,13 @@ from pacsvm.studies.distributions import distribution
 from pacsvm.studies.passes import run_pass_trials
 
 
+def refuted(results):
+    """The methods that fail, among results of which each could have failed."""
+    assert results
+    assert [result for result in results if result.verdict == "too few trials"] == []
+    return {result.method for result in results if result.verdict == "fails"}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "trials", "methods", "failing"),
@@ -26,16 +35,16 @@ from pacsvm.studies.passes import run_pass_trials
         ("many-features", 25, 16, {LEAKY, PAPER}),
         ("noisy-ring", 20, 16, set()),
         ("blank-prior", 10, 16, {LEAKY, PAPER, UNPRICED}),
-        ("blank-prior-plane", 6, 16, {PAPER}),
+        ("blank-prior-plane", 10, 16, {PAPER, UNPRICED}),
         ("strong-groups", 10, 10, {UNGROUPED}),
     ],
 )
 def test_no_certificate_is_refuted_and_the_shortcuts_fail(name, trials, methods, failing):
     results = summarise_coverage(run_trials(name, range(trials), [0.05, 0.5], seed=0))
     assert len(results) == 2 * methods
-    assert {result.method for result in results if result.verdict == "fails"} == failing
+    assert refuted(results) == failing
     if name == "noisy-ring":
-        assert all(r.median_bound < 0.3 for r in results if r.method in ("mcmc", "holdout"))
+        assert max(r.median_bound for r in results if r.method in ("mcmc", "holdout")) < 0.3
 
 
 @pytest.mark.slow
@@ -44,7 +53,7 @@ def test_wide_rows_refute_half_the_kl_and_not_the_whole():
     results = summarise_coverage(run_trials("wide-random-labels", range(5), [0.2], seed=0))
     assert len(results) == 10
     assert "gaussian, randomised" in {result.method for result in results}
-    assert {result.method for result in results if result.verdict == "fails"} == {PAPER, HALVED}
+    assert refuted(results) == {PAPER, HALVED}
 
 
 @pytest.mark.slow
@@ -52,14 +61,13 @@ def test_wide_rows_refute_half_the_kl_and_not_the_whole():
     ("name", "trials", "failing"),
     [
         ("just-false", 30, {BEST_THRESHOLD}),
-        ("groups-and-subgroups", 4, set()),
-        ("fitted", 4, set()),
+        ("groups-and-subgroups", 10, set()),
+        ("fitted", 10, set()),
     ],
 )
 def test_no_pass_is_refuted_and_the_best_threshold_fails(name, trials, failing):
     results = summarise_coverage(run_pass_trials(name, range(trials), [0.2], seed=0))
-    found = {result.method for result in results if result.verdict == "fails"}
-    assert found - set(OBSERVED_AS_BOUND.values()) == failing
+    assert refuted(results) - set(OBSERVED_AS_BOUND.values()) == failing
     bounds = {result.method: result.median_bound for result in results}
     assert bounds["walk for recall:1, pass"] == pytest.approx(0.2)
 
@@ -92,10 +100,29 @@ def test_the_verdict_is_a_one_sided_binomial_test(misses, verdict):
     assert summarise_coverage(trials)[0].verdict == verdict
 
 
+@pytest.mark.parametrize(("delta", "fewest"), [(0.0005, 1), (0.05, 3), (0.2, 5), (0.5, 10)])
+def test_no_bound_holds_on_trials_that_could_not_refute_it(delta, fewest):
+    def verdicts(bound):
+        trials = [Trial("law", "method", delta, bound, 0.5)] * fewest
+        return [summarise_coverage(trials[:count])[0].verdict for count in range(1, fewest + 1)]
+
+    too_few = ["too few trials"] * (fewest - 1)
+    assert verdicts(bound=0.6) == [*too_few, "holds"]
+    assert verdicts(bound=0.4) == [*too_few, "fails"]
+
+
+def test_the_tables_say_where_the_trials_are_too_few():
+    trials = [Trial("law", "mcmc", delta, 0.6, 0.5) for delta in (0.05, 0.2)] * 4
+    table = bounds_table(summarise_coverage(trials), [])
+    assert [row[-1] for row in table.cells] == ["0.000 (0.60)", "0.000, too few trials (0.60)"]
+    ends = [line.rpartition(",")[2] for line in as_csv(table).splitlines()]
+    assert ends == ["note", "", "too few trials"]
+    assert "U+" not in as_latex(table)
+
+
 @pytest.mark.slow
 def test_each_claim_on_request_has_a_control_that_fails():
     trials = run_pass_trials("small-subgroups", range(40), [0.01], seed=0)
     trials += run_pass_trials("wide-gap", range(25), [0.01], seed=0)  # for the gap's control
     results = summarise_coverage(trials)
-    failing = {result.method for result in results if result.verdict == "fails"}
-    assert failing - {BEST_THRESHOLD} == set(OBSERVED_AS_BOUND.values())
+    assert refuted(results) - {BEST_THRESHOLD} == set(OBSERVED_AS_BOUND.values())

@@ -114,4 +114,6 @@ def test_the_counted_rows_have_no_say_in_the_grid_and_each_cell_is_paid_for(
     is_counted = np.arange(300) >= aside
     for rows, signs in [(X, Y), (X + 3 * is_counted[:, None], np.where(is_counted, -Y, Y))]:
         feedback.BOUNDS[name](rows, signs, 0.05, np.random.default_rng(0))
-    np.testing.assert_equal(*grids)
+    first, second = grids
+    assert len(first[0]) * len(first[1]) == cells
+    np.testing.assert_equal(first, second)

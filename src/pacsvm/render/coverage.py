@@ -1,7 +1,7 @@
 """The coverage study's table and figure."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,9 +11,9 @@ from pacsvm.core.bounds import round_up
 from pacsvm.core.faults import Fault
 from pacsvm.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, new_figure, our_style
 from pacsvm.render.study_notes import fault_notes, theorem_notes
-from pacsvm.render.tables import Table
+from pacsvm.render.tables import Table, Value
 from pacsvm.studies.bounds import COVERED, ESTIMATE
-from pacsvm.studies.coverage_results import CONTROLS, SIGNIFICANCE, Coverage
+from pacsvm.studies.coverage_results import CONTROLS, FAILS, HOLDS, SIGNIFICANCE, TOO_FEW, Coverage
 from pacsvm.studies.theorem_status import theorem_status
 
 MCMC_NOTES = (
@@ -60,13 +60,19 @@ def _table(
     def cell(result: Coverage | None) -> str:
         if result is None:
             return ""
-        flag = " FAILS" if result.verdict == "fails" else ""
+        flag = {HOLDS: "", FAILS: " FAILS", TOO_FEW: f", {TOO_FEW}"}[result.verdict]
         return f"{result.miss_rate:.3f}{flag} ({round_up(result.median_bound, 2)})"
+
+    def record(result: Coverage) -> list[Value]:
+        """The released column of verdicts has only two values, so the third is a note."""
+        if result.verdict == TOO_FEW:
+            return [*astuple(replace(result, verdict=HOLDS)), theorem(result.method), TOO_FEW]
+        return [*astuple(result), theorem(result.method), ""]
 
     return Table(
         caption="Share of trials in which the bound is below the true risk (and the median bound)",
-        columns=[field.name for field in fields(Coverage)] + ["theorem"],
-        records=[(*astuple(result), theorem(result.method)) for result in results],
+        columns=[field.name for field in fields(Coverage)] + ["theorem", "note"],
+        records=list(map(record, results)),
         header=["δ", "method", *names],
         cells=[
             [f"{delta:g}", method, *(cell(found.get((delta, method, name))) for name in names)]
@@ -76,8 +82,9 @@ def _table(
         notes=[
             f"{_trial_counts(results)}. A method fails where a one-sided binomial test rejects a "
             f"share ≤ δ at the level {SIGNIFICANCE}. Elsewhere it is not refuted, which the CSV "
-            "file spells “holds”. That is no proof, and on a few trials not even evidence. A cell "
-            "is empty where a method does not apply.",
+            "file spells “holds”. That is no proof. Where not even a miss in every trial could "
+            f"refute it, the cell and the CSV file's note say “{TOO_FEW}”. A cell is empty where "
+            "a method does not apply.",
             *notes,
         ],
     )
@@ -112,9 +119,12 @@ def coverage_figure(results: Sequence[Coverage]) -> Figure:
             style = {"color": colours[place % 6], "marker": "osD^v<>"[place % 7], "markersize": 3.5}
             style |= {"markerfacecolor": "white"} if place >= len(colours) else {}
             axes.plot(rates, rows, linestyle="", label=name, **style)
-        failed = [r for r in results if r.delta == delta and r.verdict == "fails"]
-        for method in dict.fromkeys(result.method for result in failed):
-            axes.text(1.05, methods.index(method), "FAILS", color=RED, va="center", fontsize=6.5)
+        for row, method in enumerate(methods):
+            verdicts = {r.verdict for r in results if (r.method, r.delta) == (method, delta)}
+            if FAILS in verdicts:
+                axes.text(1.05, row, "FAILS", color=RED, va="center", fontsize=6.5)
+            elif TOO_FEW in verdicts:
+                axes.text(1.04, row, "too few\ntrials", va="center", fontsize=5.5)
         axes.set(title=f"δ = {delta:g}", xlabel="share of trials with a false bound")
         axes.set_xlim(-0.03, 1.2)
         axes.set_xticks(np.linspace(0, 1, 6))

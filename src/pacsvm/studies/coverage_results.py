@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SIGNIFICANCE = 0.001
+HOLDS, FAILS, TOO_FEW = "holds", "fails", "too few trials"
 # These are not certificates. They show that the study can fail.
 SHORTCUTS = LEAKY, PAPER, UNPRICED, UNGROUPED, HALVED, BEST_THRESHOLD = (
     "leaky mcmc",
@@ -55,7 +56,9 @@ def summarise_coverage(trials: Iterable[Trial]) -> list[Coverage]:
     for (distribution, method, delta), pairs in groups.items():
         count, misses = len(pairs), sum(bound < risk for bound, risk in pairs)
         p_value = float(bdtrc(misses - 1, count, delta)) if misses else 1.0
-        verdict = "fails" if p_value < SIGNIFICANCE else "holds"
+        verdict = FAILS if p_value < SIGNIFICANCE else HOLDS
+        if verdict == HOLDS and delta**count >= SIGNIFICANCE:  # even if every trial had missed
+            verdict = TOO_FEW
         counts = count, misses, misses / count, p_value, verdict
         summaries.append(
             Coverage(distribution, method, delta, *counts, *np.median(pairs, axis=0).tolist())
