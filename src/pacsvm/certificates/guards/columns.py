@@ -139,12 +139,17 @@ def leaks(table: Table) -> Iterator[Finding]:
 def _decides_the_class(codes: Integers, table: Table) -> bool:
     """By the commonest class of the other units with the same value."""
     rows = np.arange(0, len(table), max(1, len(table) // 20_000))
-    frame = pd.DataFrame({"value": codes[rows], "label": table.classes[rows]})
-    if table.groups is not None:
-        frame = frame.assign(group=table.groups[rows]).drop_duplicates()
-    sizes, cells = frame["value"].value_counts(), frame[["value", "label"]].value_counts()
-    errors = len(frame) - cells.groupby("value").max().sum() + np.sum(sizes == 1) / 2
-    guessing = len(frame) - frame["label"].value_counts().max()
+    values, labels = pd.factorize(codes[rows])[0], table.classes[rows]
+    classes = int(labels.max()) + 1
+    cells = values * classes + labels
+    if table.groups is not None:  # a group counts once in each cell
+        units = pd.factorize(table.groups[rows])[0]
+        cells = np.unique(cells * len(rows) + units) // len(rows)
+    filled, counts = np.unique(cells, return_counts=True)
+    commonest = np.zeros(values.max() + 1, dtype=np.int64)
+    np.maximum.at(commonest, filled // classes, counts)
+    errors = len(cells) - commonest.sum() + np.sum(np.bincount(cells // classes) == 1) / 2
+    guessing = len(cells) - np.bincount(cells % classes).max()
     return bool(guessing >= FEWEST_ROWS / 2 and errors <= IMPURE * guessing)
 
 
