@@ -1,6 +1,7 @@
 """Array types, and slicing into blocks that bound the memory in use."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -60,4 +61,5 @@ def rows_by_code(codes: Integers, count: int) -> list[Integers]:
     """The rows of each of the codes 0 … count − 1, in their order."""
     small = np.minimum(codes, count).astype(np.min_scalar_type(count))  # which sort much quicker
     order = np.argsort(small, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(small, minlength=count)[:count]))[:count]
+    ends = np.bincount(small, minlength=count)[:count].cumsum().tolist()
+    return [order[start:end] for start, end in pairwise([0, *ends])]

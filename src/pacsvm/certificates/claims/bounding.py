@@ -7,7 +7,14 @@ from pacsvm.certificates.claims.allocation import Level, bonferroni, for_all_cla
 from pacsvm.certificates.claims.disparities import disparity_claims
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.claims.inequalities import gaffke_shows
-from pacsvm.certificates.claims.means import claim_on, claims_on, reversed_metric, unit_means
+from pacsvm.certificates.claims.means import (
+    bounded,
+    claim_on,
+    claims_on,
+    measured_on,
+    reversed_metric,
+    unit_means,
+)
 from pacsvm.certificates.claims.metrics import (
     ERROR,
     PRECISION,
@@ -22,26 +29,40 @@ from pacsvm.certificates.claims.prevalence import for_each_class, population_cla
 from pacsvm.certificates.claims.results import Claim, ClassRates
 
 
-def claims_of(metrics: Sequence[Metric], evidence: Evidence, level: Level | None) -> list[Claim]:
-    """On all the rows, and then in each subgroup. Each holds by itself at the level."""
-    claims = []
-    for part, rows in evidence.parts():
-        by, subgroup = part or (None, None)
+def claims_of(
+    metrics: Sequence[Metric], evidence: Evidence, level: Level | None, only: str | None = None
+) -> list[Claim]:
+    """On all the rows, and then in each subgroup. Each holds by itself at the level.
+
+    With ``only``, the claims of any other name are left out.
+    """
+    claims: list[Claim] = []
+    for metric in metrics:
+        if is_reweighted(metric, evidence):
+            claims += population_claims(metric, evidence, for_each_class(evidence, level))
+        else:
+            claims += claims_on(metric, evidence, level)
+    claims = [claim for claim in claims if only in (None, claim.name)]
+
+    # A subgroup's shares of the classes are not known, so it has no reweighted claim.
+    plain = [metric for metric in metrics if not is_reweighted(metric, evidence)]
+    subgroups = ((part, rows) for part, rows in evidence.parts() if part is not None)
+    places, measured = [], []
+    for part, rows in subgroups:
         own = None if level is None else evidence.level_in(part, level)
-        for metric in metrics:
-            if not is_reweighted(metric, evidence):
-                claims += [
-                    replace(c, by=by, subgroup=subgroup) for c in claims_on(metric, rows, own)
-                ]
-            elif part is None:  # a subgroup's shares of the classes are not known
-                claims += population_claims(metric, rows, for_each_class(rows, own))
+        for one in (one for metric in plain for one in measured_on(metric, rows, own)):
+            if only in (None, one.name):
+                places.append(part)
+                measured.append(one)
+    for (by, subgroup), claim in zip(places, bounded(measured), strict=True):
+        claims.append(replace(claim, by=by, subgroup=subgroup))
     return claims
 
 
 def claims_named(name: str, evidence: Evidence, level: Level) -> list[Claim]:
     if compared_in(name) is not None:
         return list(disparity_claims(name, evidence, level))
-    return [c for c in claims_of([metric_for(name, evidence)], evidence, level) if c.name == name]
+    return claims_of([metric_for(name, evidence)], evidence, level, only=name)
 
 
 def bound_of(name: str, evidence: Evidence, level: Level, reverse: bool = False) -> float:
@@ -88,13 +109,13 @@ def with_limit(claim: Claim, limit: float | None) -> Claim:
 def class_rates(evidence: Evidence, tested: Evidence, level: Level | None) -> list[ClassRates]:
     """Every class's recall and precision, with bounds from ``tested`` that hold all together."""
     each = None if level is None else for_all_classes(level, tested.class_count)
-    observed, bounded = claims_on(PRECISION, evidence, None), claims_on(PRECISION, tested, each)
+    observed, with_bounds = claims_on(PRECISION, evidence, None), claims_on(PRECISION, tested, each)
     if evidence.prevalence is not None and each is not None:
         of_each_other_class = bonferroni(each, max(1, tested.class_count - 1))
         observed = population_claims(PRECISION, evidence, None)
-        bounded = population_claims(PRECISION, tested, each, of_each_other_class)
+        with_bounds = population_claims(PRECISION, tested, each, of_each_other_class)
     recalls = zip(claims_on(RECALL, evidence, None), claims_on(RECALL, tested, each), strict=True)
-    precisions = zip(observed, bounded, strict=True)
+    precisions = zip(observed, with_bounds, strict=True)
     has_precision = PRECISION.applies(evidence)
     return [
         ClassRates(

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from pacsvm.core.arrays import Floats
 
-_NEGLIGIBLE, _TOLERANCE = 1e-17, 1e-13
+NEGLIGIBLE, TOLERANCE = 1e-17, 1e-13
 _SMALL = 0.25  # below that size, a logarithm is taken from its series
 
 
@@ -38,7 +38,7 @@ def log_tail(values: Floats, counts: Floats, mean: float) -> float:
 def _integral(rates: Floats, counts: Floats) -> float:
     """Of that product's real part over u > 0, by the trapezoid rule in asinh u. It errs upwards."""
     end = 12.0
-    while end * math.exp(-(counts @ np.log1p((end * rates) ** 2)) / 2) > _NEGLIGIBLE:
+    while end * math.exp(-(counts @ np.log1p((end * rates) ** 2)) / 2) > NEGLIGIBLE:
         end *= 4
     is_small = np.abs(rates) * end < _SMALL
     series = _series(rates[is_small] * end, counts[is_small])
@@ -56,14 +56,14 @@ def _integral(rates: Floats, counts: Floats) -> float:
         coarser = estimate
         estimate = (coarser + step * total(np.arange(step / 2, last, step))) / 2
         step /= 2
-        if abs(estimate - coarser) < _TOLERANCE or step < 1e-4:
+        if abs(estimate - coarser) < TOLERANCE or step < 1e-4:
             return estimate + abs(estimate - coarser)
 
 
 def _series(rates: Floats, counts: Floats) -> np.polynomial.Polynomial:
     """−Σ count·ln(1 − z·rate) for |z| ≤ 1, at a cost that does not grow with the points z."""
     coefficients, powers, largest = [0.0], counts.copy(), np.abs(rates).max(initial=0)
-    while largest ** len(coefficients) > _NEGLIGIBLE / 1000:
+    while largest ** len(coefficients) > NEGLIGIBLE / 1000:
         powers *= rates
         coefficients.append(float(powers.sum()) / len(coefficients))
     return np.polynomial.Polynomial(coefficients)

@@ -27,7 +27,7 @@ def gaffke(losses: Floats, counts: Floats, level: Level) -> float:
     """
     if level.value == 0 or np.all((losses == 0) | (losses == 1)):
         return clopper_pearson(float(losses @ counts), float(counts.sum()), level.value)
-    values, counts = _with_a_loss_of_1(losses, counts)
+    values, counts = with_a_loss_of_1(losses, counts)
     mean = float(np.average(values, weights=counts))
     spread = math.sqrt(np.average((values - mean) ** 2, weights=counts) / (counts.sum() + 1))
     odds = math.sqrt(level.value) / math.sqrt(1 - level.value)  # Cantelli's inequality brackets it
@@ -48,10 +48,10 @@ def gaffke_shows(risk: float, losses: Floats, counts: Floats, level: Level) -> b
     """Whether ``gaffke`` would give at most this risk. It needs no root."""
     if risk >= 1 or level.value == 0:
         return risk >= 1
-    return log_tail(*_with_a_loss_of_1(losses, counts), risk / ALLOWANCE) <= math.log(level.value)
+    return log_tail(*with_a_loss_of_1(losses, counts), risk / ALLOWANCE) <= math.log(level.value)
 
 
-def _with_a_loss_of_1(losses: Floats, counts: Floats) -> tuple[Floats, Floats]:
+def with_a_loss_of_1(losses: Floats, counts: Floats) -> tuple[Floats, Floats]:
     """The distinct values in order, and their counts."""
     values, codes = np.unique(np.append(losses, 1.0), return_inverse=True)
     return values, np.bincount(codes, np.append(counts, 1.0)).astype(np.float64)

@@ -1,12 +1,14 @@
 """From one metric, the evidence and a level to its claims (docs/proofs.md, "Claims")."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from pacsvm.certificates.claims.allocation import Level
+from pacsvm.certificates.claims.batched import Sample, gaffke_of_each
 from pacsvm.certificates.claims.evidence import Evidence
-from pacsvm.certificates.claims.inequalities import gaffke
 from pacsvm.certificates.claims.metrics import GAIN, Metric, class_in, metric_for
 from pacsvm.certificates.claims.older import betting, paired
 from pacsvm.certificates.claims.results import Claim
@@ -14,22 +16,57 @@ from pacsvm.certificates.claims.strays import read_against
 from pacsvm.core.arrays import Array, Floats, Integers
 
 
-def claims_on(metric: Metric, evidence: Evidence, level: Level | None) -> list[Claim]:
-    """Each holds by itself at the level. Without one they are only observed."""
+class Measured(NamedTuple):
+    """A claim that has yet to be bounded, with the units that will bound it."""
+
+    name: str
+    rows: int
+    metric: Metric
+    means: Floats
+    counts: Floats
+    evidence: Evidence
+    level: Level | None
+
+
+def measured_on(metric: Metric, evidence: Evidence, level: Level | None) -> list[Measured]:
+    """Every claim starts here, whether it is bounded alone or with those of other subgroups."""
     evidence = read_against(metric, evidence)
-    values, claims, from_mean = metric.values(evidence), [], metric.from_mean or float
-    inequality = gaffke
-    if evidence.has_older_bounds and (evidence.groups is not None or metric.name == GAIN.name):
-        inequality = paired if evidence.groups is None else betting
+    values, found = metric.values(evidence), []
     for name, rows in metric.rows_by_claim(evidence).items():
         means, counts = unit_means(values, rows, evidence)
-        observed = from_mean(float(means @ counts / counts.sum())) if len(rows) else None
-        bound = None
-        if level is not None:
-            loss = inequality(_losses(metric, means), counts * evidence.copies, level)
-            bound = from_mean(metric.from_loss(loss))
-        claims.append(Claim(name=name, rows=evidence.size_of(rows), observed=observed, bound=bound))
-    return claims
+        found.append(Measured(name, evidence.size_of(rows), metric, means, counts, evidence, level))
+    return found
+
+
+def claims_on(metric: Metric, evidence: Evidence, level: Level | None) -> list[Claim]:
+    """Each holds by itself at the level. Without one they are only observed."""
+    return bounded(measured_on(metric, evidence, level))
+
+
+def bounded(measured: Sequence[Measured]) -> list[Claim]:
+    """Many claims are bounded much more quickly together than one by one."""
+    samples, losses = {}, {}
+    for place, one in enumerate(measured):
+        if one.level is None:
+            continue
+        evidence = one.evidence
+        sample = Sample(_losses(one.metric, one.means), one.counts * evidence.copies, one.level)
+        if evidence.has_older_bounds and evidence.groups is not None:
+            losses[place] = betting(*sample)
+        elif evidence.has_older_bounds and one.metric.name == GAIN.name:
+            losses[place] = paired(*sample)
+        else:
+            samples[place] = sample
+    losses.update(zip(samples, gaffke_of_each(list(samples.values())), strict=True))
+    return [_claim(one, losses.get(place)) for place, one in enumerate(measured)]
+
+
+def _claim(one: Measured, loss: float | None) -> Claim:
+    from_mean, observed = one.metric.from_mean or float, None
+    if len(one.means):
+        observed = from_mean(float(one.means @ one.counts / one.counts.sum()))
+    bound = None if loss is None else from_mean(one.metric.from_loss(loss))
+    return Claim(name=one.name, rows=one.rows, observed=observed, bound=bound)
 
 
 def claim_on(name: str, evidence: Evidence, level: Level | None, reverse: bool = False) -> Claim:
@@ -74,6 +111,6 @@ def unit_means(values: Array, rows: Integers, evidence: Evidence) -> tuple[Float
 
 def _losses(metric: Metric, means: Floats) -> Floats:
     losses: Floats = metric.as_loss(means)
-    if not np.all(np.abs(losses - 0.5) <= 0.5 + 1e-12):  # a group's mean is rounded
+    if not (np.abs(losses - 0.5) <= 0.5 + 1e-12).all():  # a group's mean is rounded
         raise ValueError(f"no bound: {metric.name} has values outside its range {metric.range}")
     return losses.clip(0, 1)

@@ -122,7 +122,8 @@ class Certificate:
         for name in ("assumptions", "warnings"):
             put(name, tuple(getattr(self, name)))
         for name, kind in _LISTS.items():
-            put(name, tuple(kind(**item) for item in getattr(self, name)))
+            items = getattr(self, name)
+            put(name, tuple(item if type(item) is kind else kind(**item) for item in items))
         put("walk", self.walk and FixedSequence(**self.walk))
         put("rows_file", self.rows_file and RowsFile(**self.rows_file))
         if self.format < 4:
@@ -162,7 +163,7 @@ class Certificate:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         values["terms"] = dict(self.terms)
         for name in _LISTS:
-            values[name] = list(map(dict, values[name]))
+            values[name] = [dict(vars(item)) for item in values[name]]
         for claim in values["claims"]:
             claim["intervals"] = list(map(dict, claim["intervals"]))
             for name in NEW_IN_CLAIMS if self.format < 4 else ():

@@ -8,16 +8,18 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import compress
 
 import numpy as np
 
-from pacsvm.certificates.claims.allocation import Level, bonferroni
+from pacsvm.certificates.claims.allocation import Level, bonferroni, for_subgroups
 from pacsvm.certificates.claims.bounding import shows
 from pacsvm.certificates.claims.evidence import Evidence, Part
 from pacsvm.certificates.claims.inequalities import clopper_pearson
 from pacsvm.certificates.claims.metrics import RECALL, class_in, metric_of
 from pacsvm.certificates.claims.prevalence import precisions_from
 from pacsvm.certificates.claims.results import FixedSequence
+from pacsvm.certificates.thresholds.clear_passes import Units, clear_passes
 from pacsvm.certificates.thresholds.rule import (
     LOWEST,
     SignedScores,
@@ -105,16 +107,23 @@ def along_a_grid(
     sequence: FixedSequence, limit: float, signed: SignedScores, evidence: Evidence, level: Level
 ) -> End | None:
     """From each start, move along the grid while the claim is shown in every subgroup."""
-    parts = dict(evidence.parts())
+    parts, name, units = dict(evidence.parts()), sequence.claim, []
+    if evidence.groups is not None and not evidence.has_older_bounds:
+        units = [(one, Units.of(evidence.groups, one)) for one in evidence.subgroups]
 
     @cache
     def failing_parts(cutoff: float) -> list[Part]:
-        apply = partial(signed.rule.apply, signed.threshold(cutoff))
-        return [
-            n
-            for n, p in parts.items()
-            if not shows(sequence.claim, limit, apply(p), evidence.level_in(n, level))
-        ]
+        """Only the first one, if there is any."""
+        apply, clear = partial(signed.rule.apply, signed.threshold(cutoff)), set[Part]()
+        for one, own in units:
+            each = for_subgroups(level, len(units))
+            is_clear = clear_passes(name, limit, apply(evidence), own, each)
+            clear |= {(one.column, subgroup) for subgroup in compress(one.names, is_clear)}
+        for part, rows in parts.items():
+            if part in clear or shows(name, limit, apply(rows), evidence.level_in(part, level)):
+                continue
+            return [part]
+        return []
 
     ends, sign = {}, 1 if metric_of(sequence.claim) is RECALL else -1
     for start in sequence.starts:
