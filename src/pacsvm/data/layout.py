@@ -1,5 +1,6 @@
 """Give each record of a grid its one fate: header, data, faulty, or skipped with a warning."""
 
+import operator
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -84,7 +85,7 @@ def _header_once(rows: list[list[str]], known: Collection[str]) -> list[list[str
     named = (row for row in rows[:_PREAMBLE] if any(fold(cell) in known for cell in row))
     header = next(named, [])
     others = [row for row in rows if row != header]
-    is_apart = not any(a == b for row in others for a, b in zip(row, header, strict=False))
+    is_apart = not any(any(map(operator.eq, row, header)) for row in others)
     return [header, *others] if is_apart and len(set(header)) == len(header) > 1 else rows
 
 

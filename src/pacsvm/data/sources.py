@@ -127,7 +127,9 @@ def _heads_texts(line: str, known: Collection[str]) -> bool:
 
 def _check_size(content: IO[bytes], start: bytes, suffixes: list[str], dialect: Dialect) -> None:
     """Count lines and cells in the bytes as they stream by, whatever their encoding."""
-    sample = re.sub("\r\n?", "\n", start.replace(b"\0", b"").decode("ascii", "ignore"))
+    sample = start.replace(b"\0", b"").decode("ascii", "ignore")
+    if "\r" in sample:
+        sample = sample.replace("\r\n", "\n").replace("\r", "\n")
     if is_fasttext(sample):
         mark = "\t"
     elif is_arff(sample) or is_json(sample):

@@ -1,10 +1,9 @@
 """Split CSV and its relatives into cells."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from pacsvm.core.arrays import blocks
 from pacsvm.data.grid import Grid, usual_width
 from pacsvm.data.limits import check_limit
 from pacsvm.data.names import fold
@@ -151,7 +151,7 @@ def split_cells(
     )
     is_usual = np.ones(table.num_rows + len(odd), dtype=bool)
     is_usual[list(odd)] = False
-    heights, total = np.ones(len(is_usual), dtype=np.int64), content.count(b"\n")
+    heights, total = np.ones(len(is_usual), dtype=np.int64), _count_lines(content)
     if len(heights) != total:
         heights[is_usual] += sum(pc.count_substring(c, "\n").to_numpy() for c in table.columns)
         heights[~is_usual] += np.array([r.count("\n") for r in odd.values()], dtype=np.int64)
@@ -167,6 +167,12 @@ def split_cells(
         ]
         grid = grid.merged(Grid.of([row[0] for row in rows], lines[~is_usual], width))
     return grid, [range(lines[r], lines[r] + heights[r]) for r in np.flatnonzero(heights > 1)]
+
+
+def _count_lines(content: bytes | bytearray) -> int:
+    """This is several times as quick as ``content.count``."""
+    characters = np.frombuffer(content, np.uint8)
+    return sum(int(np.count_nonzero(characters[b] == ord("\n"))) for b in blocks(len(content), 1))
 
 
 def _trimmed(column: Any) -> Any:
@@ -209,13 +215,21 @@ def _swallowing(
 
 
 def _sample_rows(sample: str, separator: str, quotes: bool) -> list[list[str]]:
-    source, quote = io.StringIO(sample), '"' if quotes else None
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, quotechar=quote)
+    read, quote = 0, '"' if quotes else None
+
+    def lines() -> Iterator[str]:
+        """Few are needed, and a ``StringIO`` would first copy them all."""
+        nonlocal read
+        while read < len(sample):
+            start, read = read, sample.find("\n", read) + 1 or len(sample)
+            yield sample[start:read]
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, quotechar=quote)
     rows = []
     with suppress(csv.Error):  # an endless field; the rows before it are enough to judge by
         for row in islice(reader, 300):
             rows.append(list(map(str.strip, row)))
-            if len(rows) >= 40 and source.tell() > 300_000:
+            if len(rows) >= 40 and read > 300_000:
                 break
     return rows
 
