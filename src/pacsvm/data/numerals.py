@@ -45,6 +45,8 @@ def parse_number(cell: str, mark: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
+    if "A" <= cell[:1] <= "z":  # as most words start, and no number does
+        return False
     return bool(_PLAIN.fullmatch(cell)) or any(parse_number(cell, m) is not None for m in MARKS)
 
 

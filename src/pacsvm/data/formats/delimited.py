@@ -38,8 +38,11 @@ def choose_separator(sample: str, given: str | None, usual: str | None = None) -
     if hint := _EXCELS_HINT.match(sample):
         return choose_separator(sample, hint[1])
     likely = "" if usual is None else choose_separator(sample, usual)
-    agreement, merit, has_decimal_commas = {}, {}, {}
+    agreement, merit, has_decimal_commas = dict[str, float](), dict[str, float](), {}
     for separator in dict.fromkeys(likely + SEPARATORS + " "):
+        if separator not in sample:  # which is so for most of them
+            agreement[separator] = merit[separator] = 0.0
+            continue
         rows = [
             row for row in _sample_rows(sample, separator, quotes=separator != "\t") if any(row)
         ]
