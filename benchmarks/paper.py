@@ -3,11 +3,10 @@
 Usage: paper.py [COMMIT]. The commit is run with the packages that are installed now.
 """
 
-from timing import print_machine  # isort: skip
+from timing import children_seconds, clone_of, print_machine  # isort: skip
 
 import os
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,11 +22,6 @@ from pacsvm.core.arrays import Floats
 
 ROOT = Path(__file__).parents[1]
 REPEATS = 3
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def snakemake_seconds(clone: Path, folder: Path, *arguments: str) -> float:
@@ -91,9 +85,7 @@ MEASURES: dict[str, Callable[[Path, Path], float]] = {
 def main(commit: str = "76314ab") -> None:
     print_machine()
     with tempfile.TemporaryDirectory() as name:
-        scratch, earlier = Path(name), Path(name, "clone")
-        subprocess.run(["git", "clone", "--quiet", str(ROOT), str(earlier)], check=True)
-        subprocess.run(["git", "-C", str(earlier), "checkout", "--quiet", commit], check=True)
+        scratch, earlier = Path(name), clone_of(commit, Path(name, "clone"))
         sides = [(ROOT, scratch / "now"), (earlier, scratch / "earlier")]
         for clone, _ in sides:
             subprocess.run([sys.executable, "-m", "compileall", "-q", clone / "src"], check=True)

@@ -4,6 +4,8 @@ import multiprocessing
 import os
 import platform
 import re
+import resource
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -25,10 +27,22 @@ def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
     return sorted(seconds)[repeats // 2], result
 
 
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def in_fresh_process(work: Callable[..., Result], *arguments: Any) -> Result:
     """So that its peak memory is its own."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(work, arguments)
+
+
+def clone_of(commit: str, folder: Path) -> Path:
+    """Check out an earlier commit of this repository in a new folder."""
+    subprocess.run(["git", "clone", "--quiet", Path(__file__).parents[1], folder], check=True)
+    subprocess.run(["git", "-C", folder, "checkout", "--quiet", commit], check=True)
+    return folder
 
 
 def print_machine() -> None:
