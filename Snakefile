@@ -2,7 +2,7 @@
 
 from snakemake.utils import min_version
 
-from pacsvm.pipeline.launch import workflow_root
+from pacsvm.pipeline.places import workflow_root
 
 min_version("9.27")
 

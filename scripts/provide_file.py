@@ -8,4 +8,4 @@ from pacsvm.pipeline.publishing import copy, read_record
 with logged(snakemake):
     results, folder = Path(snakemake.params.results), snakemake.params.folder
     name = snakemake.wildcards.file.removeprefix(f"{folder}/")
-    copy(results / read_record(results / folder)["sources"][name], Path(snakemake.output[0]))
+    copy(results / read_record(results, folder)["sources"][name], Path(snakemake.output[0]))

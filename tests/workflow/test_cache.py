@@ -1,6 +1,8 @@
 """What a run keeps in the cache, what it computes again, and what `clean` deletes."""
 
+import importlib
 import os
+import py_compile
 import shutil
 from types import SimpleNamespace
 
@@ -8,7 +10,7 @@ import pandas as pd
 import pytest
 from forked import run_snakemake
 from small_runs import START, Project, answers, computed, configuration
-from support import ROOT, SAMPLES, needs, rows_of, snakemake, tables
+from support import ROOT, SAMPLES, constant_bound, needs, rows_of, snakemake, tables
 
 import pacsvm
 from pacsvm.core.hashes import content_hash
@@ -50,7 +52,7 @@ def test_going_back_computes_nothing_until_clean(project, first_run):
     (project.results / "cache" / "notes.txt").write_text("mine")
     assert "Freed 0." in project.run(START, "clean")
     assert project.cached() == first_run.cached() | {"cache/notes.txt": b"mine"}
-    with pytest.raises(ValueError, match="no longer cached"):
+    with pytest.raises(ValueError, match="is not cached"):
         pacsvm.read_draws(project.results, "b", "D")
 
 
@@ -121,6 +123,23 @@ def test_a_job_that_is_forced_as_an_incomplete_one_is_holds_up_no_other(project,
     assert project.published() == first_run.published()
 
 
+def test_the_next_run_finishes_a_forced_one_that_stopped_early(project):
+    source = constant_bound("constant", "float(open('unwatched.txt').read())")
+    (project.top / "idea.py").write_text(source)
+    (project.top / "unwatched.txt").write_text("0.625")
+    project.run(START, "comparison")
+    (project.top / "unwatched.txt").write_text("0.875")
+    project.run(START, "comparison", options=["-R", "compare_bounds", "--until", "compare_bounds"])
+    assert "compare_bounds" not in computed(project.run(START, "comparison"))
+    assert b"0.875" in project.published()["comparison/comparison.csv"]
+    assert not computed(project.run(START, "comparison"))
+
+
+def test_a_file_that_only_other_settings_make_is_no_target(project):
+    target = "results/certificates/gate/certificate.json"
+    assert "other settings" in project.run(START | {"entry": "other gate"}, target, status=1)
+
+
 def test_no_date_counts(project, first_run):
     """The files lie in the future, each before those that it was made from, and the data too."""
     files = sorted(project.top.rglob("*"), key=lambda path: path.stat().st_mtime)
@@ -178,6 +197,8 @@ def job(tmp_path):
     planned = {
         "settings": {"users_files": [str(data)]},
         "files": {str(data): content_hash(data)},
+        "plugin_sources": [],
+        "start_file": tmp_path / "started",
         "libraries": {name: installed_version(name) for name in ("python", "numpy")},
     }
     files = {"input": [], "output": [tmp_path / "out"], "log": [tmp_path / "log"]}
@@ -204,3 +225,28 @@ def test_a_job_does_not_start_on_another_file_or_library_than_its_keys(job):
     job.params.job["libraries"]["numpy"] = "1.0"
     with pytest.raises(SystemExit, match=r"numpy 1\.0"), running(job):
         pytest.fail("it started")
+
+
+def test_a_job_fails_on_a_module_that_its_key_does_not_cover(job, tmp_path, monkeypatch):
+    (tmp_path / "late_helper.py").write_text("")
+
+    def work():
+        with running(job):
+            monkeypatch.syspath_prepend(tmp_path)
+            importlib.import_module("late_helper")
+
+    with pytest.raises(SystemExit, match=r"late_helper\.py would go unnoticed"):
+        work()
+
+
+def test_a_job_runs_no_old_bytecode_of_a_plugins_helper(job, tmp_path, monkeypatch):
+    helper = tmp_path / "edited_helper.py"
+    helper.write_text("VALUE = 1")
+    py_compile.compile(helper)
+    date = helper.stat().st_mtime
+    helper.write_text("VALUE = 2")
+    os.utime(helper, (date, date))
+    job.params.job["plugin_sources"].append(str(helper))
+    monkeypatch.syspath_prepend(tmp_path)
+    with running(job):
+        assert importlib.import_module("edited_helper").VALUE == 2

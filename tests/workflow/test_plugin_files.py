@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from pacsvm.core.imports import imports_of_plugin
 from pacsvm.pipeline.plugins import load_plugin, load_plugins
 
 GOOD = "def bound(X, y, delta, rng): ...\ndef draw(model, count, rng): ...\n"
@@ -64,3 +65,13 @@ def test_each_gets_its_own_neighbours(statement, tmp_path):
         (tmp_path / name / "a.py").write_text(f"{statement}\nBOUNDS = {{own.NAME: own.bound}}")
         (tmp_path / name / "my_helper.py").write_text(f"{GOOD}NAME = {name!r}")
     assert list(load_plugins(["x/a.py", "y/a.py"]).bounds) == ["x", "y"]
+
+
+def test_a_late_import_is_found_in_a_folder_that_the_plugin_adds(tmp_path):
+    (tmp_path / "shared").mkdir()
+    (tmp_path / "shared" / "late.py").write_text("")
+    source = "import sys\nsys.path.append('shared')\ndef bound(X, y, delta, rng): import late\n"
+    (tmp_path / "a.py").write_text(source + "BOUNDS = {'x': bound}")
+    plugin = load_plugins(["a.py"]).bounds["x"]
+    found = imports_of_plugin(plugin.file, plugin.module, plugin.search_path)
+    assert {file.name for file in found.users} == {"a.py", "late.py"}

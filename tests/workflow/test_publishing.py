@@ -1,6 +1,7 @@
 """Publishing a folder, also where that is cut short, and beside the user's own files."""
 
 import contextlib
+import shutil
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -24,10 +25,11 @@ def write(path, text):
     path.write_text(text)
 
 
-def cached(results, key):
+def cached(results, key, folder="paper"):
     for name, text in RESULTS[key].items():
         write(results / "cache" / key / name, text)
-    return {"sources": {name: f"cache/{key}/{name}" for name in RESULTS[key]}, "jobs": [key]}
+    sources = {name: f"cache/{key}/{name}" for name in RESULTS[key]}
+    return {"folder": folder, "sources": sources, "jobs": [key]}
 
 
 def texts(folder):
@@ -93,10 +95,15 @@ def test_a_result_that_the_cache_has_lost_goes_back_into_it(tmp_path):
 
 
 def test_a_summary_withdraws_our_other_parts_and_leaves_the_users(tmp_path):
-    for part in ("kept", "dropped"):
-        publish(tmp_path, f"certificates/{part}", cached(tmp_path, "first"), [])
-    write(tmp_path / "certificates" / "by hand" / "table.csv", "1")
-    summary = {"sources": {"summary.md": "cache/first/same.md"}, "jobs": []}
+    """The user's include a copy of one of ours, and a link to one."""
+    top = tmp_path / "certificates"
+    for part in ("certificates/kept", "certificates/dropped"):
+        publish(tmp_path, part, cached(tmp_path, "first", part), [])
+    write(top / "by hand" / "table.csv", "1")
+    shutil.copytree(top / "dropped", top / "signed")
+    (top / "latest").symlink_to("kept")
+    summary = {"folder": top.name, "sources": {"summary.md": "cache/first/same.md"}, "jobs": []}
     publish(tmp_path, "certificates", summary, ["certificates/kept"])
-    names = {path.name for path in (tmp_path / "certificates").iterdir()}
-    assert names == {"kept", "by hand", "summary.md", RECORD}
+    names = {path.name for path in top.iterdir()}
+    assert names == {"kept", "by hand", "signed", "latest", "summary.md", RECORD}
+    assert texts(top / "kept") == texts(top / "signed") == RESULTS["first"]

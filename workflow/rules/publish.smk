@@ -1,6 +1,7 @@
 # From the cache to results/paper/ and the other folders.
 
 from pacsvm.core.atomic import check_writable
+from pacsvm.pipeline.publishing import published_files
 
 
 wildcard_constraints:
@@ -31,23 +32,30 @@ rule publish:
 FOLDER_OF = {f"{name}/{file}": name for name, one in PUBLICATIONS.items() for file in one.files}
 
 
+def folder_of(wildcards):
+    """A file that only other settings published must not pass for a source file."""
+    if wildcards.file not in FOLDER_OF:
+        stop(f"{CACHE.on_disk / wildcards.file} is left from other settings. These do not make it.")
+    return FOLDER_OF[wildcards.file]
+
+
 rule provide_file:
     """One published file, as a target or as another workflow's input. Its whole folder is made."""
     input:
-        lambda wildcards: result_and_marker(FOLDER_OF[wildcards.file]),
-        lambda wildcards: made_files(FOLDER_OF[wildcards.file]),
+        lambda wildcards: result_and_marker(folder_of(wildcards)),
+        lambda wildcards: made_files(folder_of(wildcards)),
     output:
         CACHE.path("{file}"),
     log:
         CACHE.path("logs", "provide_file", "{file}.log"),
     wildcard_constraints:
-        file=f"(?!cache/)(?:{one_of(FOLDER_OF)})",
+        file=f"(?!cache/)(?:{one_of([*FOLDER_OF, *published_files(CACHE.on_disk)])})",
     localrule: True
     conda:
         ENVIRONMENT
     params:
         results=lambda wildcards: str(CACHE.on_disk),
-        folder=lambda wildcards: FOLDER_OF[wildcards.file],
+        folder=folder_of,
     script:
         "../../scripts/provide_file.py"
 

@@ -193,7 +193,7 @@ def plan(
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def reproduce(context: typer.Context) -> None:
     """Run the workflow here. Options and targets, such as --cores 8, go to Snakemake."""
-    from pacsvm.pipeline.launch import run_workflow
+    from pacsvm.cli.launch import run_workflow
 
     run_workflow(context.args)
 

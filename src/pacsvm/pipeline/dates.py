@@ -28,17 +28,27 @@ def put_in_order(entries: Iterable[Entry]) -> float:
 
 @cache
 def _latest_date(entry: Entry, batch: str) -> float:
-    earliest = entry.script.stat().st_mtime + 1e-3
+    earliest, is_due = entry.script.stat().st_mtime + 1e-3, False
     for read in entry.reads:
-        latest = _latest_date(read, batch) if batch and read.batches else put_in_order([read])
-        earliest = max(earliest, latest)
+        for part in [batch] if batch and read.batches else read.batches or [""]:
+            earliest = max(earliest, _latest_date(read, part))
+            is_due |= _start(read, part) > _start(entry, batch)  # it was forced, and this was not
     dates, (folder,) = [earliest], entry.folders(batch)
     for file in (entry.stage.cache.on_disk / "cache" / folder).glob("*"):
         with suppress(OSError):  # the cache may be read-only
-            if not earliest <= file.stat().st_mtime <= time.time():
+            if is_due:
+                set_date(str(file), DUE)
+            elif not earliest <= file.stat().st_mtime <= time.time():
                 os.utime(file)
             dates.append(file.stat().st_mtime)
     return max(dates)
+
+
+@cache
+def _start(entry: Entry, batch: str) -> float:
+    with suppress(OSError, ValueError):
+        return float(entry.start_file(batch).read_text())
+    return float("nan")  # which is neither before nor after another
 
 
 class Markers:

@@ -33,7 +33,7 @@ def read_draws(results: PathLike, dataset: str, method: str) -> Floats:
         raise ValueError(f"method {method} keeps no draws; B, C, D and E do")
     folders = {
         (job["script"], *job["wildcards"].values()): Path(results, job["folder"])
-        for job in read_record(Path(results, "paper"))["jobs"]
+        for job in read_record(Path(results), "paper")["jobs"]
     }
     table = folders.get(("judge_own_sampler", dataset, as_folder(method)))
     samples = folders.get(("run_own_sampler", dataset, as_folder(method)))
@@ -48,4 +48,4 @@ def read_draws(results: PathLike, dataset: str, method: str) -> Floats:
         batches = Batching(row.runs, MOST_RUNS_PER_JOB, may_exceed=True).plan(samples)
         return np.array(list(stored_draws([samples / b / "draws.npy" for b in batches], row.runs)))
     except FileNotFoundError as error:
-        raise ValueError(f"{error.filename} is no longer cached; run with --forceall") from None
+        raise ValueError(f"{error.filename} is not cached; make the paper again") from None

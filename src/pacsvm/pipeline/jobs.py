@@ -6,14 +6,17 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, redirect_stderr, suppress
 from functools import cache
 from importlib import metadata
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from pacsvm.core.atomic import write_text
 from pacsvm.core.hashes import content_hash, files_at
+from pacsvm.core.imports import imported_since
 
 
 @contextmanager
@@ -26,8 +29,19 @@ def running(snakemake: Any) -> Iterator[Any]:
                 raise ValueError(f"the run was planned with {name} {planned}; this job has {found}")
         changed_at = {path: _times_of_change(path) for path in job["settings"]["users_files"]}
         _check_content(job["files"])
+        write_text(job["start_file"], str(time.time()))
+        for source in job["plugin_sources"]:  # Python would trust old bytecode of the same date
+            with suppress(OSError):
+                Path(cache_from_source(source)).unlink()
+        modules, search_path = set(sys.modules), list(sys.path)
         try:
             yield SimpleNamespace(**job["settings"])
+            watched = {Path(path).resolve() for path in job["files"]}
+            if unwatched := set(imported_since(modules, search_path).values()) - watched:
+                raise ValueError(
+                    f"an edit of {min(unwatched)} would go unnoticed; "
+                    "import it at the top of the plug-in"
+                )
             _check_content(job["files"])
             for path, before in changed_at.items():  # a file may have been put back meanwhile
                 if _times_of_change(path) != before:

@@ -31,3 +31,14 @@ class Places:
         if stored.exists() and content_hash(stored) != content_hash(local):
             raise ValueError(f"{stored} and {local} differ; remove the one that you do not mean")
         return local
+
+
+def workflow_root(snakefile: str = "") -> Path:
+    """The folder of that Snakefile, if it is a local file and not one in a git repository.
+
+    Otherwise the workflow that came with the package: in its wheel, or in its checkout.
+    """
+    if Path(snakefile).is_file():
+        return Path(snakefile).absolute().parent
+    package = Path(__file__).parents[1]
+    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]

@@ -11,6 +11,7 @@ from typing import Any
 
 from pacsvm.core.faults import check_call, described
 from pacsvm.core.folder_names import as_folder, shared_folder
+from pacsvm.core.imports import imported_since
 from pacsvm.paper.methods import SAMPLED_METHODS
 from pacsvm.paper.plugged.sampler import Sampler
 from pacsvm.studies.theorem_status import OUR_NAMES
@@ -24,6 +25,7 @@ class Plugin:
     file: Path
     bounds: Mapping[str, Any]
     samplers: Mapping[str, Sampler]
+    search_path: tuple[str, ...]  # sys.path, once it is loaded
 
     @property
     def module(self) -> str:
@@ -52,15 +54,11 @@ def _load_apart(entry: str) -> Plugin:
     """Two plug-ins may each have a utils.py. A job loads only one, so there its helpers stay."""
     path, known = list(sys.path), set(sys.modules)
     try:
-        plugin = load_plugin(entry)
+        return load_plugin(entry)
     finally:
-        sys.path[:] = path
-    folder = plugin.file.resolve().parent
-    for name in set(sys.modules) - known:
-        file, top = getattr(sys.modules[name], "__file__", None), folder / name.partition(".")[0]
-        if file and Path(file).resolve().with_suffix("").is_relative_to(top):
+        for name in imported_since(known, path):
             del sys.modules[name]
-    return plugin
+        sys.path[:] = path
 
 
 def is_module_name(entry: str) -> bool:
@@ -89,7 +87,7 @@ def load_plugin(entry: str) -> Plugin:
     for name, sampler in samplers.items():
         if not isinstance(sampler, Sampler):
             raise ValueError(f"the sampler {name!r} of {entry} should be a pacsvm.Sampler")
-    return Plugin(entry, file, bounds, samplers)
+    return Plugin(entry, file, bounds, samplers, tuple(sys.path))
 
 
 def _check_names(kind: str, names: Sequence[tuple[str, Plugin]], ours: Iterable[str]) -> None:

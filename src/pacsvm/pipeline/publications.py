@@ -57,7 +57,7 @@ class Publication:
             }
             for entry in self.entries
         ]
-        return {"sources": cached_files(self.files), "jobs": jobs}
+        return {"folder": self.folder, "sources": cached_files(self.files), "jobs": jobs}
 
     def is_current(self) -> bool:
         has_faults = bool(fatal_faults(self.cache.on_disk, self.job_folders))
@@ -66,6 +66,6 @@ class Publication:
     def warning(self) -> str:
         """What to say if the folder is not current. It is empty if there is no such folder yet."""
         place = self.cache.on_disk / self.folder
-        if any((place / name).exists() for name in (RECORD, *self.files)):
+        if any(place.glob(f"**/{RECORD}")) or any((place / name).exists() for name in self.files):
             return f"What {place} now holds is not the result of these settings, data and code."
         return ""

@@ -19,14 +19,24 @@ from pacsvm.core.hashes import content_hash, short_digest
 RECORD = ".published.json"
 STAMPS = ".stamps"  # where pacsvm 0.4 noted the hash of each file that it wrote
 
-Record = dict[str, Any]  # `sources` in the cache, `jobs` and, once published, the hashes of `files`
+# Its `folder`, its `sources` in the cache, their `jobs` and, once published, the hashes of `files`.
+Record = dict[str, Any]
 
 
-def read_record(folder: Path) -> Record:
+def read_record(results: Path, folder: str) -> Record:
+    """A copy of a folder, or a link to it, is the user's: its record names another folder."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        record = json.loads((folder / RECORD).read_bytes())
-        return {key: record[key] for key in ("sources", "jobs", "files")}
+        record = json.loads((results / folder / RECORD).read_bytes())
+        if record["folder"] == folder:
+            return {key: record[key] for key in ("folder", "sources", "jobs", "files")}
     return {"sources": {}, "jobs": [], "files": {}}
+
+
+def published_files(results: Path) -> list[str]:
+    """All that any run has published and none has taken away, by their paths from ``results``."""
+    records = [*results.glob(f"*/{RECORD}"), *results.glob(f"*/*/{RECORD}")]
+    folders = [record.parent.relative_to(results).as_posix() for record in records]
+    return [f"{one}/{name}" for one in folders for name in read_record(results, one)["files"]]
 
 
 def _completed(results: Path, planned: Record) -> Record:
@@ -38,7 +48,7 @@ def _completed(results: Path, planned: Record) -> Record:
 def is_published(results: Path, folder: str, planned: Record) -> bool:
     record = _completed(results, planned)
     found = {name: content_hash(results / folder / name) or "" for name in record["files"]}
-    return read_record(results / folder) == record and found == record["files"]
+    return read_record(results, folder) == record and found == record["files"]
 
 
 def publish(results: Path, folder: str, planned: Record, parts: Collection[str]) -> list[str]:
@@ -51,7 +61,7 @@ def publish(results: Path, folder: str, planned: Record, parts: Collection[str])
     record, place, notes = _completed(results, planned), results / folder, []
     parent = folder.rpartition("/")[0]
     with locked(results):
-        if parent and read_record(place) != record:  # the summary no longer describes this folder
+        if parent and read_record(results, folder) != record:  # the summary is out of date
             notes += _take_away(results, parent, {})
         for other in sorted(place.glob("*/")) if parts else ():
             if f"{folder}/{other.name}" not in parts:
@@ -74,7 +84,7 @@ def _take_away(results: Path, folder: str, new: Mapping[str, str]) -> list[str]:
 
     A file that already equals the new one stays, and so does any other file of the user's.
     """
-    place, old = results / folder, read_record(results / folder)
+    place, old = results / folder, read_record(results, folder)
     stamps = dict(stamped_files(results, folder, nested=folder != "certificates"))
     ours, notes, uncached = stamps | old["files"], [], []
     for draft in (draft for name in (RECORD, *ours) for draft in drafts_of(place / name)):

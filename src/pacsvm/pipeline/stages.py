@@ -14,8 +14,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from pacsvm.core.hashes import content_hash, digest, short_digest
+from pacsvm.core.imports import Imports, imports_of_plugin, imports_of_script
 from pacsvm.pipeline.batches import Batching
-from pacsvm.pipeline.imports import Imports, imports_of_plugin, imports_of_script
 from pacsvm.pipeline.jobs import installed_version
 from pacsvm.pipeline.places import Places
 from pacsvm.pipeline.plugins import Plugin
@@ -122,6 +122,8 @@ class Stage:
         return {
             "settings": {**entry.settings, "users_files": list(map(str, entry.data))},
             "files": {str(path): sha256 for path, sha256 in files.items()},
+            "plugin_sources": [str(path) for path in entry.users_files if path not in entry.data],
+            "start_file": str(entry.start_file(dict(wildcards.items()).get("batch"))),
             "libraries": {n: v for n, v in entry.libraries.items() if pins is None or n in pins},
         }
 
@@ -168,7 +170,7 @@ class Entry:
     def _imports(self) -> list[Imports]:
         found = [imports_of_script(self.script)]
         if plugin := self._given(self.stage.plugin):
-            found.append(imports_of_plugin(plugin.file, plugin.module))
+            found.append(imports_of_plugin(plugin.file, plugin.module, plugin.search_path))
         return found
 
     @cached_property
@@ -205,6 +207,10 @@ class Entry:
         if not self.stage.batched:
             return [self.folder]
         return [f"{self.folder}/{name}" for name in ([batch] if batch else self.batches)]
+
+    def start_file(self, batch: str | None) -> Path:
+        """It holds the time at which the job last started, which a copy keeps, unlike a date."""
+        return self.stage.cache.on_disk / "logs" / self.folders(batch)[0] / "started"
 
 
 @cache

@@ -1,6 +1,6 @@
 """The source files and the libraries that a script or a plug-in may import.
 
-They are read from the import statements, also those inside functions, and nothing is run.
+They are read from the import statements, also those inside functions.
 """
 
 import ast
@@ -16,6 +16,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml", "markdown_it": "markdown-it-py"}
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _NEIGHBOURS = "*"  # stands for a module whose name is computed
 
 
@@ -33,18 +34,16 @@ def imports_of_script(script: Path) -> Imports:
 
 
 @cache
-def imports_of_plugin(file: Path, module: str) -> Imports:
-    """``module`` is the name of an installed plug-in, and empty for one that is given as a file."""
-    folders = (str(file.resolve().parent),) if not module else ()
+def imports_of_plugin(file: Path, module: str, folders: tuple[str, ...]) -> Imports:
+    """``module`` is empty unless it is installed. ``folders`` is the sys.path that it leaves."""
     installed = dict(metadata.packages_distributions())
     installed.pop(module.partition(".")[0], None)  # its own package counts by its content
 
     def users_source(name: str) -> Path | None:
-        top, source = name.partition(".")[0], _source(name, (*folders, *sys.path))
+        top, source = name.partition(".")[0], _source(name, folders)
         if source is None or top == "pacsvm" or top in sys.stdlib_module_names:
             return None
-        is_library = top in installed and {"site-packages", "dist-packages"} & set(source.parts)
-        return None if is_library else source
+        return None if top in installed and _LIBRARY_FOLDERS & set(source.parts) else source
 
     names = _reachable({module} if module else _imported_names(file, ""), users_source)
     if _NEIGHBOURS in names:
@@ -57,6 +56,18 @@ def imports_of_plugin(file: Path, module: str) -> Imports:
     libraries = {one for name in names - ours for one in installed.get(name, ())}
     libraries = {re.sub("[_.]", "-", name.lower()) for name in libraries}
     return Imports(found.ours, frozenset(users), found.libraries | libraries)
+
+
+def imported_since(modules: Iterable[str], path: Iterable[str]) -> dict[str, Path]:
+    """The files of the modules that have come in through folders that ``path`` lacked."""
+    added = [Path(folder).resolve() for folder in set(sys.path) - set(path)]
+    added, found = [one for one in added if _LIBRARY_FOLDERS.isdisjoint(one.parts)], {}
+    for name in set(sys.modules) - set(modules):
+        tops = [folder / name.partition(".")[0] for folder in added]
+        file = tops and getattr(sys.modules[name], "__file__", None)
+        if file and any(map(Path(file).resolve().with_suffix("").is_relative_to, tops)):
+            found[name] = Path(file).resolve()
+    return found
 
 
 def _imports_of_pacsvm(start: Iterable[str]) -> Imports:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ROOT
 
-from pacsvm.pipeline.imports import imports_of_plugin, imports_of_script
+from pacsvm.core.imports import imports_of_plugin, imports_of_script
 
 SCRIPTS = ROOT / "scripts"
 
@@ -57,14 +57,14 @@ def test_a_plugin_brings_the_users_modules_and_their_libraries(tmp_path, stateme
     }
     for name, source in {**sources, "tools/unused.py": "import pandas"}.items():
         (tmp_path / name).write_text(source)
-    found = imports_of_plugin(tmp_path / "idea.py", "")
+    found = imports_of_plugin(tmp_path / "idea.py", "", (str(tmp_path), *sys.path))
     assert found.users == {tmp_path / name for name in sources}
     assert (found.libraries, found.ours) == ({"pillow", "pyyaml"}, set())
 
 
 def test_a_plugin_that_imports_pacsvm_depends_on_its_public_names(tmp_path):
     (tmp_path / "idea.py").write_text("import pacsvm")
-    found = imports_of_plugin(tmp_path / "idea.py", "")
+    found = imports_of_plugin(tmp_path / "idea.py", "", (str(tmp_path), *sys.path))
     assert "pacsvm/certificates/api/estimator.py" in names(found.ours)
 
 
@@ -74,4 +74,6 @@ def test_an_installed_plugin_counts_by_the_content_of_its_own_package(tmp_path, 
     for name, source in [("__init__", ""), ("new", "from .old import BOUNDS"), ("old", "")]:
         (package / f"{name}.py").write_text(source)
     monkeypatch.syspath_prepend(package.parent)
-    assert imports_of_plugin(package / "new.py", "their_ideas.new").users == set(package.iterdir())
+    assert imports_of_plugin(package / "new.py", "their_ideas.new", tuple(sys.path)).users == set(
+        package.iterdir()
+    )

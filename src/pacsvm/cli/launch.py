@@ -8,19 +8,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from pacsvm.core.atomic import check_writable
+from pacsvm.pipeline.places import workflow_root
 
 _SLURM_PROFILE = "workflow/profiles/slurm"
-
-
-def workflow_root(snakefile: str = "") -> Path:
-    """The folder of that Snakefile, if it is a local file and not one in a git repository.
-
-    Otherwise the workflow that came with the package: in its wheel, or in its checkout.
-    """
-    if Path(snakefile).is_file():
-        return Path(snakefile).absolute().parent
-    package = Path(__file__).parents[1]
-    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
 
 
 def workflow_command(arguments: Sequence[str]) -> list[str]:
