@@ -4,6 +4,8 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import gc
+import json
+import shlex
 import shutil
 import sys
 from types import SimpleNamespace
@@ -11,7 +13,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
-from support import INPUTS, SMALL, STUDIES, real_snakemake, snakemake
+from support import FAULTS, INPUTS, SMALL, STUDIES, real_snakemake, snakemake
 
 from pacsvm.cli import main
 
@@ -42,6 +44,21 @@ def command(monkeypatch, capsys):
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture
+def certify(command, tmp_path):
+    """Run `pacsvm certify --json` on a frame, or on a file among the faults."""
+
+    def run(file, options):
+        if isinstance(file, pd.DataFrame):
+            file.to_csv(tmp_path / "log.csv", index=False)
+            file = tmp_path / "log.csv"
+        done = command("certify", FAULTS / file, *shlex.split(options), "--json")
+        done.record = json.loads(done.out) if done.status != 2 else None
+        return done
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -186,3 +186,7 @@ def reviews(rows=300, seed=0, joiner=" ", words=None):
     telling = 5 * (y[:, None] ^ (rng.random((rows, 2)) < 0.03)) + rng.integers(5, size=(rows, 2))
     chosen = rng.permuted(np.hstack([telling, rng.integers(10, len(words), (rows, 5))]), axis=1)
     return [joiner.join(words[w] for w in row) for row in chosen], np.array(["bad", "good"])[y]
+
+
+def doubts(done):
+    return {one["code"]: one for one in done.record["findings"] if one["kind"] == "doubt"}

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FAULTS, reviews
+from support import FAULTS, doubts, reviews
 
 import pacsvm
 from pacsvm.certificates.issuing.steps import issue, source_of
@@ -17,23 +17,6 @@ from pacsvm.certificates.request import Request
 from pacsvm.data.labelled import read_labelled
 
 FIT = "--seed 0 --method holdout --kernel linear"
-
-
-@pytest.fixture
-def certify(command, tmp_path):
-    def run(file, options):
-        if isinstance(file, pd.DataFrame):
-            file.to_csv(tmp_path / "log.csv", index=False)
-            file = tmp_path / "log.csv"
-        done = command("certify", FAULTS / file, *shlex.split(options), "--json")
-        done.record = json.loads(done.out) if done.status != 2 else None
-        return done
-
-    return run
-
-
-def doubts(done):
-    return {one["code"]: one for one in done.record["findings"] if one["kind"] == "doubt"}
 
 
 def log(rows=400, seed=0, **columns):
@@ -130,7 +113,9 @@ def test_a_doubt_stops_a_pass_until_it_is_mended_or_excused(
     assert (done.status, repr(column) in text, f"--harmless {column}" in text) == (3, True, True)
     if remedy is not None:
         assert remedy in text
-        assert not doubts(certify(f"file_{file}.csv", f"{options} {remedy}"))
+        left = doubts(certify(f"file_{file}.csv", f"{options} {remedy}"))
+        # In the file of counts, a few batches hold all the errors.
+        assert [one["column"] for one in left.values()] == ["batch"] * (file == "counts")
     excused = certify(f"file_{file}.csv", f"{options} --harmless {column}")
     assert code not in doubts(excused)
     assert f"Column {column!r} is harmless, as the user stated." in excused.record["assumptions"]

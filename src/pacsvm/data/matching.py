@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from pacsvm.core.arrays import Floats
 from pacsvm.core.wording import quote, quoted
 from pacsvm.data.labels import class_key
 from pacsvm.data.numerals import is_number
@@ -59,11 +60,12 @@ def with_equal_words(column: Column) -> Values:
     return {cell: class_key(cell) for cell in column.coded[1]}
 
 
-def spellings_kept_apart(labels: Column, answers: Column) -> list[str]:
+def spellings_kept_apart(labels: Column, answers: Column, cases: Floats) -> list[str]:
     """Spellings of the labels that look like one class, but that the model's answers tell apart.
 
     Careless typing in one column says nothing of the other. So the sign is that the answers follow
     the labels' spelling, or that there would be no second class. It matters only beside an error.
+    ``cases`` is the number that each line stands for.
     """
     (label_codes, spellings), (answer_codes, answered) = labels.coded, answers.coded
     alike: dict[str, list[int]] = {}
@@ -77,12 +79,14 @@ def spellings_kept_apart(labels: Column, answers: Column) -> list[str]:
     said = np.array([numbers.get(cell, -1) for cell in answered])[answer_codes]
     for places in groups:
         rows = np.isin(label_codes, places) & np.isin(said, places)
-        truth, answer = label_codes[rows], said[rows]
+        rows &= cases > 0
+        truth, answer, total = label_codes[rows], said[rows], cases[rows].sum()
         if (truth == answer).all():
             continue
-        chance = sum(np.mean(truth == place) * np.mean(answer == place) for place in places)
-        excess = abs(np.mean(truth == answer) - chance)
-        follows = excess > _BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / len(truth))
+        shares = cases[rows] / total
+        chance = sum((shares @ (truth == one)) * (shares @ (answer == one)) for one in places)
+        excess = abs(shares @ (truth == answer) - chance)
+        follows = excess > _BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / total) + 1e-12
         if follows or (len(places) == len(spellings) and len(np.unique(answer)) > 1):
             return [spellings[place] for place in places]
     return []

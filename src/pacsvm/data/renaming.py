@@ -3,6 +3,8 @@
 import shlex
 from dataclasses import replace
 
+import numpy as np
+
 from pacsvm.core.wording import blaming, quote, quoted
 from pacsvm.data import matching
 from pacsvm.data.labels import class_key
@@ -10,13 +12,14 @@ from pacsvm.data.options import ReadingOptions
 from pacsvm.data.raw_table import RawTable, text_array
 from pacsvm.data.refusal import Problem, refuse
 from pacsvm.data.roles import Roles
+from pacsvm.data.selection import numbers_in_counts
 
 
 def with_classes_mapped(table: RawTable, roles: Roles, options: ReadingOptions) -> RawTable:
     """All pairs apply at once, so a class is never renamed twice."""
     if options.map:
         table = _renamed(table, roles, options)
-    if not options.guesses_values and (apart := _kept_apart(table, roles)):
+    if not options.guesses_values and (apart := _kept_apart(table, roles, options)):
         name, first = table.names[roles.label], apart[0]
         merge = " ".join(f"--map={shlex.quote(f'{cell}={first}')}" for cell in apart[1:])
         cause = f"the labels {quoted(apart)} differ only in spelling, and so do the answers"
@@ -25,11 +28,14 @@ def with_classes_mapped(table: RawTable, roles: Roles, options: ReadingOptions) 
     return table
 
 
-def _kept_apart(table: RawTable, roles: Roles) -> list[str]:
+def _kept_apart(table: RawTable, roles: Roles, options: ReadingOptions) -> list[str]:
     """Labels that would be merged into one class, though the answers show them to be several."""
     if roles.are_stated(table, roles.label) or not (predicted := roles.places("predicted")):
         return []
-    return matching.spellings_kept_apart(table.whole(roles.label), table.whole(predicted[0]))
+    cases = np.ones(len(table.lines))
+    for place in roles.places("count"):
+        cases = numbers_in_counts(table, table.whole(place), options)
+    return matching.spellings_kept_apart(table.whole(roles.label), table.whole(predicted[0]), cases)
 
 
 def _renamed(table: RawTable, roles: Roles, options: ReadingOptions) -> RawTable:
@@ -38,7 +44,7 @@ def _renamed(table: RawTable, roles: Roles, options: ReadingOptions) -> RawTable
     is_strict = not options.guesses_values and (
         roles.are_stated(table, roles.label)
         or len(labels.coded[1]) <= 2  # which are never merged
-        or bool(_kept_apart(table, roles))
+        or bool(_kept_apart(table, roles, options))
     )
     columns = [matching.with_equal_words(table.whole(place)) for place in places]
     has_look_alikes = len(set(columns[0].values())) < len(columns[0])

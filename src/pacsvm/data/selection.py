@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from pacsvm.core.arrays import Integers, Mask
+from pacsvm.core.arrays import Floats, Integers, Mask
 from pacsvm.core.findings import Finding, assumption, warning
 from pacsvm.core.wording import blaming, counted, listing, quote, quoted
 from pacsvm.data import matching
@@ -114,14 +114,19 @@ def _unlabelled(table: RawTable, roles: Roles, rows: Mask, options: ReadingOptio
     return np.asarray(np.isin(spellings, absent)[codes])
 
 
+def numbers_in_counts(table: RawTable, column: Column, options: ReadingOptions) -> Floats:
+    """NaN for a cell that is no number."""
+    typing = Typing(options.decimal, impute=True, are_whole=not options.guesses_values)
+    typed = type_columns(table, [replace(column, is_text=None)], typing)
+    refuse([problem for problem in typed.problems if problem.option == "--decimal"])
+    return np.asarray(pd.to_numeric(typed.X.iloc[:, 0], errors="coerce"), dtype=np.float64)
+
+
 def parse_counts(
     table: RawTable, column: Column, options: ReadingOptions, among: Mask | bool = True
 ) -> Integers:
     """Refuse what is not a whole number of cases. Rows that are not ``among`` count as 0."""
-    typing = Typing(options.decimal, impute=True, are_whole=not options.guesses_values)
-    typed = type_columns(table, [replace(column, is_text=None)], typing)
-    refuse([problem for problem in typed.problems if problem.option == "--decimal"])
-    values = pd.to_numeric(typed.X.iloc[:, 0], errors="coerce").to_numpy(np.float64)
+    values = numbers_in_counts(table, column, options)
     is_bad = among & ~((values >= 0) & (np.floor(values) == values))
     if is_bad.any():
         row = int(is_bad.argmax())

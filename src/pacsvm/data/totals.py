@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,8 @@ from pacsvm.data.names import words_of
 from pacsvm.data.raw_table import Column
 
 _TOTAL = re.compile(r"(.* )?(sub)?totals?( .*)?")
-_MAY_BE_TOTAL = re.compile(r"(all|sum|overall|combined|pooled|both|margins?|null)( \w+)?|")
+_MAY_BE_TOTAL = re.compile(r"(all|sum|overall|combined|pooled|both|margins?|null)( \w+)?")
+_BLANK = re.compile("")  # as SQL's ROLLUP leaves it
 
 
 def total_lines(
@@ -25,7 +27,8 @@ def total_lines(
     and the answers among the ``columns``, and a line that is left out already has the count 0.
     """
     is_total = np.zeros(len(counts), dtype=bool)
-    for patterns in ((_TOTAL, _MAY_BE_TOTAL), (_TOTAL,), (_MAY_BE_TOTAL,)):
+    kinds = _TOTAL, _MAY_BE_TOTAL, _BLANK
+    for patterns in (some for size in (3, 2, 1) for some in combinations(kinds, size)):
         marks = [_named(column, patterns, counts) for column in columns]
         for tried in (marks, [m if p in outcomes else m & False for p, m in enumerate(marks)]):
             if not is_total.any() and _adds_up(columns, outcomes, counts, tried):
