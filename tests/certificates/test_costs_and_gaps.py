@@ -75,7 +75,8 @@ def test_an_answer_that_is_no_class_is_priced_against_the_model():
     blank = np.where(np.arange(1000) % 10 == 0, "", truth)
     costs = {("ill", "well"): 1000, ("well", "ill"): 100}
     found = certify_predictions(truth, blank, costs=costs, require={"cost": 10})
-    assert (claim(found, "cost").observed, found.status) == (100, "refuted")
+    assert (claim(found, "cost").observed, found.status) == (100, "undecided")
+    assert "Give the class of each with --map" in " ".join(found.warnings)
     rival = certify_predictions(
         truth, truth, against=np.where(blank == "", "odd", truth), costs=costs
     )

@@ -19,6 +19,7 @@ from pacsvm.certificates.issuing.sample_size import (
     growth_to_show,
     margin,
 )
+from pacsvm.certificates.issuing.unclear_answers import depends_on_the_reading
 from pacsvm.certificates.record.certificate import Certificate
 from pacsvm.certificates.record.sentences import place_of, subject
 from pacsvm.certificates.thresholds.fixed_sequence import fixed_sequence_test
@@ -88,6 +89,8 @@ def _without_a_search(required: list[Claim], analysis: Analysis, setting: Settin
             return _refuted(claim, refuter.other_side(claim), setting)
         if not all(one.rows for one in claim.intervals):
             return untested(claim, analysis)
+        if refuter is not None and (unclear := depends_on_the_reading(claim, refuter)):
+            return unclear
         if hopeless := _beyond_any_rows(claim, evidence, level):
             return hopeless
         observed = f"the observed {claim.observed:.4f}, on {counted(claim.rows, 'row')},"
