@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from misused_tables import Case
 
+import pacsvm
 from pacsvm.certificates.guards.independence import check_independence
-from pacsvm.certificates.issuing.steps import issue
+from pacsvm.certificates.issuing.steps import analyse, issue
 from pacsvm.certificates.request import Request
 from pacsvm.certificates.sources.fit import Fit
+from pacsvm.certificates.sources.predictions import Predictions
 from pacsvm.core.findings import Finding, doubts_among
 from pacsvm.data.dataset import Dataset
 
@@ -45,13 +47,23 @@ def holds(certificate: Any, classifier: Any, fresh: Any) -> bool:
     return bool(np.mean(~is_right) <= certificate.bound and all(recalls))
 
 
-def doubts_about(frame: Any) -> list[Finding]:
-    """Of the guards, for a frame with a "label" and perhaps a "pred"."""
+def _as_dataset(frame: Any) -> Dataset:
+    """The frame has a "label" and perhaps a "pred"."""
     labels, others = frame.label.to_numpy(), frame.drop(columns=["label", "pred"], errors="ignore")
     dataset = Dataset(others, labels)
-    if "pred" in frame:
-        places = np.searchsorted(dataset.classes, frame.pred)
-        dataset = Dataset(others[[]], labels, predicted=places, aside=dict(others.items()))
-    return doubts_among(
-        check_independence(dataset, repeats_are_real=False, is_given="pred" in frame)
-    )
+    if "pred" not in frame:
+        return dataset
+    places = np.searchsorted(dataset.classes, frame.pred)
+    return Dataset(others[[]], labels, predicted=places, aside=dict(others.items()))
+
+
+def doubts_about(frame: Any) -> list[Finding]:
+    dataset, is_given = _as_dataset(frame), "pred" in frame
+    return doubts_among(check_independence(dataset, repeats_are_real=False, is_given=is_given))
+
+
+def is_questioned(frame: Any, slack: float) -> bool:
+    """Under a limit on the predictions' error that lies this share above their bound."""
+    bound = pacsvm.certify_predictions(frame.label.to_numpy(), frame.pred.to_numpy()).bound
+    request = Request(predicted="pred", require={"error": min(bound * (1 + slack), 0.99)})
+    return bool(doubts_among(analyse(Predictions(), _as_dataset(frame), request).findings))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 import numpy as np
-from guard_attempts import Attempt, attempt, doubts_about
+from guard_attempts import Attempt, attempt, doubts_about, is_questioned
 from honest_tables import KINDS, honest_table
 from joblib import Parallel, delayed
 from misread_logs import LOGS
@@ -16,6 +16,7 @@ from pacsvm.core.findings import doubts_among
 from pacsvm.core.seeds import stream
 
 HONEST_TABLES = 3  # for each trial
+SLACKS = (0.01, 0.1, 0.25)  # by what share a limit exceeds the bound
 
 
 def misused(name: str, severity: float, trial: int) -> Attempt:
@@ -27,6 +28,11 @@ def is_alarmed(kind: str, with_predictions: bool, trial: int) -> bool:
     rng = stream(0, "honest", kind, str(with_predictions), trial)
     frame = honest_table(kind, rng, with_predictions)
     return frame.label.nunique() > 1 and bool(doubts_about(frame))
+
+
+def questions(kind: str, trial: int) -> list[bool]:
+    frame = honest_table(kind, stream(0, "honest", kind, "True", trial), with_predictions=True)
+    return [frame.label.nunique() > 1 and is_questioned(frame, slack) for slack in SLACKS]
 
 
 def summary(attempts: Sequence[Attempt]) -> str:
@@ -68,6 +74,15 @@ def print_false_alarms(count: int) -> None:
         print(f"| {kind} | {alarms[0]} | {alarms[1]} |", flush=True)
 
 
+def print_questions(count: int) -> None:
+    print(f"\nQuestions in {count} files of predictions, by the limit over the bound.\n")
+    print(f"| Honest tables | {' | '.join(f'{slack:.0%}' for slack in SLACKS)} |")
+    print("|---" * (len(SLACKS) + 1) + "|")
+    for kind in KINDS:
+        asked = np.sum(Parallel(-1)(delayed(questions)(kind, n) for n in range(count)), axis=0)
+        print(f"| {kind} | {' | '.join(map(str, asked))} |", flush=True)
+
+
 def print_public(paths: Sequence[str]) -> None:
     """A file that needs options is followed by them, as in glass.data:label=11:drop=1."""
     alarmed = []
@@ -83,4 +98,5 @@ if __name__ == "__main__":
     print_misuse(trials)
     print_misread_logs(trials)
     print_false_alarms(HONEST_TABLES * trials)
+    print_questions(HONEST_TABLES * trials)
     print_public(sys.argv[2:])

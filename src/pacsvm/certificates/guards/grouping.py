@@ -49,7 +49,7 @@ def check_grouping(
         is_category = key.name in table.cells.stated_categories
         found = [one for by in (_by_its_rows, _by_its_name) if (one := by(key, spread, table))]
         suspect = max(found, key=lambda one: min(_ORDER.index(one.strength), 2), default=None)
-        if gate is not None and not is_category:
+        if gate is not None and (key.stem is None or not is_category):
             suspect = _by_the_verdict(key, spread, suspect, table, gate)
         if suspect is None or (is_category and suspect.strength in _WEAK):
             continue
