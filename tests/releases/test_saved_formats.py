@@ -82,3 +82,14 @@ def test_a_bound_from_a_wrong_inverse_verifies_only_if_it_is_too_high(
         pacsvm.write_results(found, tmp_path)
     done = command("verify", tmp_path, tmp_path / "rows.csv")
     assert (done.status, "weaker than it need be" in done.out) == (status, status == 0)
+
+
+@pytest.mark.parametrize(("name", "status"), [("right_pass", 0), ("wrong_pass", 1)])
+def test_a_pass_that_counted_a_total_verifies_only_if_it_stands_without(name, status, command):
+    folder = SAMPLES / "version4" / "with_a_total"
+    done = command("verify", folder / name, folder / "totals.csv")
+    assert (done.status, "100 rows" in done.out, "certify again" in done.out) == (
+        status,
+        True,
+        True,
+    )

@@ -103,28 +103,40 @@ def _check_against(
     if record.kind == "certificate":
         doubts = doubts_among(result.findings)
         verdict.notes += [f"today this would be an estimate: {one.text}" for one in doubts]
-    if request.guesses_values and (change := _change_today(data, request, record, classifier)):
-        verdict.notes.append(f"today {change}; certify again")
+    if request.guesses_values:
+        _check_by_todays_rules(data, request, record, classifier, verdict)
     _note_the_trust(record, result, verdict)
 
 
-def _change_today(
-    data: PathLike, request: Request, record: Certificate, classifier: Classifier | None
-) -> str | None:
-    """How today's rules would differ for a record of pacsvm 0.4, which may rest on a guess."""
+def _check_by_todays_rules(
+    data: PathLike,
+    request: Request,
+    record: Certificate,
+    classifier: Classifier | None,
+    verdict: Verdict,
+) -> None:
+    """A record of pacsvm 0.4 may rest on a guess. It fails if that decided its verdict."""
     options = (request.where, request.map, request.count, request.skip_unlabelled, request.positive)
     if record.format < 4 or not (any(options) or request.cost):
-        return None
+        return
     request = request.model_copy(update={"rules": RULES})
     try:
         dataset = read_labelled(data, request)
-        if dataset.data_hash != record.data_hash:
-            return f"the file would be read otherwise, as {dataset}"
         today = issue(saved_source(request, record, classifier), dataset, request).certificate
     except ValueError as error:
-        return f"the file would be refused: {error}"
-    is_as_recorded = today.status == record.status or today.kind != record.kind
-    return None if is_as_recorded else f"its status would be {today.status}"
+        verdict.notes.append(f"today the file would be refused; certify again: {error}")
+        return
+    is_read_alike = dataset.data_hash == record.data_hash
+    cause = (
+        "a guess at what answers mean"
+        if is_read_alike
+        else f"a misreading: the file holds {dataset}"
+    )
+    is_lost = today.kind == record.kind and today.status != record.status  # a doubt gives a note
+    if is_lost and record.status in ("shown", "refuted"):
+        verdict.differences.append(f"its status {record.status!r} rests on {cause}; certify again")
+    elif not is_read_alike:
+        verdict.notes.append(f"today the file would be read otherwise, as {dataset}; certify again")
 
 
 def _check_rows(data: PathLike, record: Certificate, verdict: Verdict) -> None:
