@@ -135,8 +135,11 @@ def test_the_next_run_finishes_a_forced_one_that_stopped_early(project):
     assert not computed(project.run(START, "comparison"))
 
 
-def test_a_file_that_only_other_settings_make_is_no_target(project):
-    target = "results/certificates/gate/certificate.json"
+@pytest.mark.parametrize("way", ["plain", "module"])
+def test_a_file_that_only_other_settings_make_is_no_target(way, tmp_path):
+    project, target = Project(tmp_path, way), "results/certificates/gate/certificate.json"
+    project.write_files(START)
+    project.run(START, target)
     assert "other settings" in project.run(START | {"entry": "other gate"}, target, status=1)
 
 

@@ -26,6 +26,13 @@ def result_and_marker(folder):
     return [*cached_result(folder), local(MARKERS.published(folder))]
 
 
+def folder_of(wildcards):
+    """A file that only other settings published must not pass for a source file."""
+    if wildcards.file not in FOLDER_OF:
+        stop(f"{CACHE.on_disk / wildcards.file} is left from other settings. These do not make it.")
+    return FOLDER_OF[wildcards.file]
+
+
 def made_files(folder):
     """Those of the user's files that `download_dataset` makes, or another workflow."""
     as_in_rules = Places(module_prefix=rules.show_prefix.input[0].removesuffix("path")).local

@@ -32,13 +32,6 @@ rule publish:
 FOLDER_OF = {f"{name}/{file}": name for name, one in PUBLICATIONS.items() for file in one.files}
 
 
-def folder_of(wildcards):
-    """A file that only other settings published must not pass for a source file."""
-    if wildcards.file not in FOLDER_OF:
-        stop(f"{CACHE.on_disk / wildcards.file} is left from other settings. These do not make it.")
-    return FOLDER_OF[wildcards.file]
-
-
 rule provide_file:
     """One published file, as a target or as another workflow's input. Its whole folder is made."""
     input:
