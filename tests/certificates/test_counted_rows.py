@@ -149,3 +149,34 @@ def test_the_guards_see_the_training_part_of_a_parquet_folder(names, certify, tm
         one_row_for_each_case(table(cells)).to_parquet(path, index=False)
     done = certify(tmp_path / "log", GATE)
     assert (done.status, "training_rows" in doubts(done)) == (3, True)
+
+
+SITES_BY_REGION = {"Leeds": (95, 42, 4, 4), "York": (79, 38, 2, 6), "Hull": (50, 31, 1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("Yorkshire", (224, 111, 7, 12)),
+        ("West", (174, 80, 6, 10)),
+        ("All sites", (230, 115, 7, 12)),
+        ("Overall", (224, 111, 0, 12)),
+    ],
+)
+def test_a_subtotal_or_a_total_that_does_not_add_up_stops_a_pass(name, counts, certify):
+    def log(sites):
+        pairs = [line[:2] for line in TABLE]
+        cells = [(*p, site, n) for site in sites for p, n in zip(pairs, sites[site], strict=True)]
+        return table(cells, "site")
+
+    gate = f"{ROLES} --count n --require error=0.2"
+    assert certify(log(SITES_BY_REGION), gate).status == 0
+    with_it = log(SITES_BY_REGION | {name: counts})
+    assert repr(name) in doubts(certify(with_it, gate))["totals"]["text"]
+    assert certify(with_it, f"{gate} --harmless site").status == 0
+
+
+def test_numbers_too_are_selected_as_they_are_written(certify):
+    log = one_row_for_each_case(table(lines(200, 20, "1") + lines(100, 2, "1.0"), "version"))
+    done = certify(log, f"{ROLES} --where version=1")
+    assert (counted(done), "--where version=1.0" in done.err) == ((20, 200), True)

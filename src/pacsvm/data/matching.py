@@ -50,13 +50,8 @@ def as_written(column: Column) -> Values:
     return {cell: cell for cell in column.coded[1]}
 
 
-def with_equal_numbers(column: Column) -> Values:
-    """Words differ by their letter case too, but 1 and 1.0 are one number."""
-    return {cell: class_key(cell) if is_number(cell) else cell for cell in column.coded[1]}
-
-
 def with_equal_words(column: Column) -> Values:
-    """Yes, yes and yes. are one word as well, as they are among labels."""
+    """Yes, yes and yes. are one word, and 1 and 1.0 one number, as they are among labels."""
     return {cell: class_key(cell) for cell in column.coded[1]}
 
 

@@ -40,7 +40,7 @@ def selected_rows(table: RawTable, roles: Roles, options: ReadingOptions) -> Sel
     rows = np.ones(len(table.lines), dtype=bool)
     totals, without_cases, unlabelled = np.zeros((3, len(rows)), dtype=bool)
     for place, values in conditions.items():
-        matches, notes = _matching(table, roles, place, values, options)
+        matches, notes = _matching(table, place, values, options)
         _check_selects_fairly(table, roles, place, matches)
         rows, findings = rows & matches, findings + notes
     selected, cases = rows.copy(), 1 * rows
@@ -151,15 +151,11 @@ def _conditions(table: RawTable, equations: Sequence[str]) -> dict[int, list[str
 
 
 def _matching(
-    table: RawTable, roles: Roles, place: int, wanted: Sequence[str], options: ReadingOptions
+    table: RawTable, place: int, wanted: Sequence[str], options: ReadingOptions
 ) -> tuple[Mask, list[Finding]]:
     """The rows that have any of these values; and a warning of others that are nearly so spelt."""
     column, cells = table.whole(place), set[str]()
-    values = matching.with_equal_numbers(column)
-    if options.guesses_values:
-        values = matching.with_equal_words(column)
-    elif roles.are_stated(table, place):
-        values = matching.as_written(column)
+    values = (matching.with_equal_words if options.guesses_values else matching.as_written)(column)
     for value in wanted:
         with blaming("--where"):
             found = matching.spellings_meant(value, [values], class_key)

@@ -9,13 +9,16 @@ import pandas as pd
 
 from pacsvm.core.arrays import Integers, Mask
 from pacsvm.core.findings import Finding, doubt
-from pacsvm.core.wording import quote
+from pacsvm.core.wording import quote, quoted
 from pacsvm.data.names import words_of
 from pacsvm.data.raw_table import Column
 
 _TOTAL = re.compile(r"(.* )?(sub)?totals?( .*)?")
 _MAY_BE_TOTAL = re.compile(r"(all|sum|overall|combined|pooled|both|margins?|null)( \w+)?")
+_SUM = re.compile(r"(all|sum|overall|combined|pooled|margins?)( \w+)?")
 _BLANK = re.compile("")  # as SQL's ROLLUP leaves it
+_LARGE = 0.25  # of all that is counted; the totals of a hierarchy with four levels hold that much
+_MOST_VALUES, _FEWEST_CELLS = 1000, 3  # of a column whose subtotals are looked for; and of one
 
 
 def total_lines(
@@ -39,21 +42,53 @@ def total_lines(
 def _doubts(
     columns: Sequence[Column], outcomes: Sequence[int], counts: Integers
 ) -> Iterator[Finding]:
-    for column in columns:
+    for number, column in enumerate(columns):
         codes, spellings = column.coded
         sums = np.bincount(codes, counts, len(spellings))
         suspects = set(codes[_named(column, (_TOTAL,), counts)].tolist())
+        # A total need not add up, as when small cells are withheld. ALL is also a leukaemia.
+        named = set(codes[_named(column, (_SUM,), counts)].tolist())
+        if number in outcomes:
+            named = {place for place in named if spellings[place] != "ALL"}
+        else:
+            named |= _subtotals(column, [columns[place] for place in outcomes], counts)
+        if sums[list(named)].sum() >= _LARGE * sums.sum():
+            suspects |= named
         # In any language, totals hold at least half of all that is counted.
         for place in np.flatnonzero(2 * sums >= sums.sum()) if np.count_nonzero(sums) > 2 else ():
             marks = [_holding(one, [spellings[place]], counts) for one in columns]
             if _adds_up(columns, outcomes, counts, marks):
                 suspects.add(int(place))
-        for place in sorted(suspects):
+        if suspects:
+            names = quoted(spellings[place] for place in sorted(suspects))
             text = (
-                f"the lines whose {quote(column.name)} is {quote(spellings[place])} may be totals "
-                "of other lines, so that cases count twice. If so, remove those lines."
+                f"the lines whose {quote(column.name)} is {names} may be totals of other lines, so "
+                "that cases count twice. If so, remove those lines."
             )
             yield doubt("totals", text, column.name)
+
+
+def _subtotals(column: Column, outcomes: Sequence[Column], counts: Integers) -> set[int]:
+    """The values whose count for each truth and answer is that of several others together.
+
+    Those are any two, or a run that stands just before or after it in the file.
+    """
+    rows = np.flatnonzero(counts)
+    places, values = pd.factorize(column.coded[0][rows])
+    cells = pd.MultiIndex.from_arrays([one.coded[0][rows] for one in outcomes]).factorize()[0]
+    if not 3 <= len(values) <= _MOST_VALUES:
+        return set()
+    # A linear hash of each value's counts, so that a sum of counts has the sum of the hashes.
+    weights = np.random.default_rng(0).integers(2**63, size=cells.max() + 1, dtype=np.uint64)
+    hashes = np.zeros(len(values), dtype=np.uint64)
+    np.add.at(hashes, places, weights[cells] * counts[rows].astype(np.uint64))
+    firsts, seconds = np.triu_indices(len(values), 1)
+    is_a_sum = np.isin(hashes, hashes[firsts] + hashes[seconds])
+    for place, own in enumerate(hashes):
+        runs = hashes[place + 1 :], hashes[:place][::-1]
+        is_a_sum[place] |= any(own in np.cumsum(run)[1:] for run in runs)
+    filled = np.bincount(np.unique(cells * len(values) + places) % len(values))
+    return set(values[is_a_sum & (filled >= _FEWEST_CELLS)].tolist())
 
 
 def _named(column: Column, patterns: Sequence[re.Pattern[str]], counts: Integers) -> Mask:
