@@ -81,3 +81,25 @@ def test_for_large_groups_of_one_size_it_is_pearsons_test():
     errors = 1.0 * (rng.random(10000) < 0.3 + 0.03 * (codes % 2))
     pearson = chi2_contingency(pd.crosstab(codes, errors)).pvalue
     assert p_value(codes, errors, np.ones(10000)) == pytest.approx(pearson, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["2024-03-14_09-39-{n}_{place}_0.png", "s3://b/eval/2024/03/08/{n}/{place}/a/b/c.png"],
+)
+def test_a_key_deep_in_a_name_counts(pattern, clinics, certify):
+    gate = f"{ROLES} --require error={np.mean(bounds(clinics, certify)):.4f}"
+    names = [pattern.format(n=n, place=place) for n, place in enumerate(clinics.place)]
+    done = certify(clinics.assign(place=names), gate)
+    assert (done.status, "town" in doubts(done)["groups"]["text"]) == (3, True)
+
+
+@pytest.mark.parametrize(("name", "status"), [("clinic", 3), ("weekday", 0)])
+def test_a_few_values_get_a_question_if_they_are_named_like_sources(name, status, certify):
+    rng = np.random.default_rng(0)
+    codes, truth = rng.integers(7, size=1400), rng.integers(2, size=1400)
+    is_wrong = rng.random(1400) < np.where(codes < 2, 0.2, 0.02)
+    log = pd.DataFrame({name: np.array(list("abcdefg"))[codes], "truth": truth})
+    done = certify(log.assign(pred=truth ^ is_wrong), f"{ROLES} --require error=0.1")
+    texts = [one["text"] for one in done.record["findings"]]
+    assert (done.status, any(f"{name!r} has 7 values" in text for text in texts)) == (status, True)

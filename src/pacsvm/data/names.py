@@ -25,6 +25,10 @@ _KEY = re.compile(
     rf"(.* )?({_UNITS}|row|group|sample|record) ?(id|no|nr|nbr|num|number|code|key)|usubjid"
 )
 _UNIT = re.compile(rf"({_UNITS})( name)?")
+_SOURCE = re.compile(
+    rf"(.* )?({_UNITS}|clinic|hospital|site|cent(re|er)|lab|school|farm|batch|scanner|annotator)"
+    r"( (name|id|no|number|code))?"
+)
 _INDIVIDUAL = re.compile(rf"^\w+$|\b({_UNITS}|row|sample|record)")
 _TIME_NAME = re.compile(r"(.* )?(date|datetime|timestamp|time|datum)( .*)?")
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
@@ -96,6 +100,11 @@ def names_a_counter(name: str) -> bool:
 def names_a_unit(name: str) -> bool:
     """Such as "patient", which is a key only if it has many values."""
     return bool(_UNIT.fullmatch(words_of(name)))
+
+
+def names_a_source(name: str) -> bool:
+    """Such as "clinic", of which a sample may hold only a few."""
+    return bool(_SOURCE.fullmatch(words_of(name)))
 
 
 def names_a_time(name: str) -> bool:

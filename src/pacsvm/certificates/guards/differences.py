@@ -14,9 +14,9 @@ from pacsvm.certificates.guards.keys import Key
 from pacsvm.certificates.guards.table import Table
 from pacsvm.certificates.guards.ties import Spread
 from pacsvm.core.arrays import Floats, Integers
-from pacsvm.data.limits import FEWEST_GROUPS
 
 LEVEL = 1e-4  # for each key and claim, since a table has many
+FEWEST_VALUES = 5  # fewer are taken for a category, such as a sex
 NEIGHBOURS_LEVEL = 0.01  # of the second test, which only whole numbers get
 
 
@@ -40,8 +40,7 @@ class Gate:
 
 
 def errors_differ(key: Key, spread: Spread, table: Table, gate: Gate) -> bool:
-    """Fewer values than a certificate needs groups are taken for a category, such as a sex."""
-    if len(spread.sizes) < FEWEST_GROUPS or not spread.repeated or spread.is_crossed:
+    if len(spread.sizes) < FEWEST_VALUES or not spread.repeated or spread.is_crossed:
         return False
     is_used = np.append(spread.counts > 0, False)  # the last is for gaps
     for losses in gate.losses:

@@ -13,7 +13,7 @@ from pacsvm.core.findings import Finding, assumption, doubt, warning
 from pacsvm.core.wording import quote
 from pacsvm.data.cells import INDEX, TextColumn, cited
 from pacsvm.data.limits import FEWEST_GROUPS
-from pacsvm.data.names import names_a_key, names_a_unit, names_an_individual
+from pacsvm.data.names import names_a_key, names_a_source, names_a_unit, names_an_individual
 
 # Values that repeat: for a doubt on one sign, on two, and for one that the user may excuse.
 MANY_VALUES, FEW_VALUES, FEWEST_VALUES = 15, 8, 5
@@ -43,27 +43,31 @@ def check_grouping(
     table: Table, groups: TextColumn | None, skipped: Collection[str | None], gate: Gate | None
 ) -> list[Finding]:
     """``skipped`` are columns that seem to hold counts, and tie their rows for that reason."""
-    findings, weak, strong = [], dict[str, _Suspect](), []
+    findings, strong = list[Finding](), []
+    weak, either_way = dict[str, _Suspect](), dict[str, _Suspect]()
     for key in (key for key in keys_of(table, groups) if key.name not in skipped):
         spread = spread_of(key, table.groups)
         is_category = key.name in table.cells.stated_categories
         found = [one for by in (_by_its_rows, _by_its_name) if (one := by(key, spread, table))]
         suspect = max(found, key=lambda one: min(_ORDER.index(one.strength), 2), default=None)
-        if gate is not None and (key.stem is None or not is_category):
+        if gate is not None and not is_category:
             suspect = _by_the_verdict(key, spread, suspect, table, gate)
+        elif gate is not None and key.stem is None and errors_differ(key, spread, table, gate):
+            findings.append(_category_assumption(key))
         if suspect is None or (is_category and suspect.strength in _WEAK):
             continue
         if key.name in table.harmless and suspect.strength not in ("weak", "either way"):
             findings.append(doubt("groups", "", key.name))  # which the statement then replaces
         elif suspect.strength == "either way":
-            findings.append(_either_way(suspect))
+            either_way.setdefault(key.name, suspect)
         elif suspect.strength in _WEAK:
             weak.setdefault(key.name, suspect)
         elif is_category and suspect.strength == "strong" and key.stem is None:
-            findings += _as_a_category(key)
+            findings += [_category_assumption(key), _category_warning(key)]
         else:
             strong.append(suspect)
     if not strong:
+        findings += (_either_way(one) for name, one in either_way.items() if name not in weak)
         return [*findings, *(_of_a_weak_sign(suspect, table) for suspect in weak.values())]
     # Whatever these groups leave uncovered is found in the next run.
     whole = {one.key.name for one in strong if one.key.stem is None}
@@ -102,12 +106,17 @@ def _by_the_verdict(
     if is_tied or stands is None:
         return suspect
     signs = ["the errors differ between them beyond chance", "as groups they give another verdict"]
-    return _Suspect(key, spread, signs, "strong")
+    # So few values are more often a category, unless they are named like clinics.
+    is_a_question = len(spread.sizes) >= FEWEST_GROUPS or names_a_source(key.name)
+    return _Suspect(key, spread, signs, "strong" if is_a_question else "weak")
 
 
 def _either_way(suspect: _Suspect) -> Finding:
     name = cited(suspect.key.name)
-    key = f"column {name}" if suspect.key.stem is None else f"a part of the names in {name}"
+    key = f"column {name}"
+    if suspect.key.stem is not None:
+        stem, value = map(quote, suspect.key.stem)
+        key = f"a stem in {name}, such as {stem} in {value},"
     text = (
         f"Rows that share {key} are independent, though they are alike. The verdict would stand "
         "with those as the groups too, but the printed bounds would be wider."
@@ -214,11 +223,14 @@ def _remedy(suspect: _Suspect, table: Table) -> str:
     return remedy
 
 
-def _as_a_category(key: Key) -> list[Finding]:
-    name = cited(key.name)
-    assumed = f"Rows that share a value of the category {name} are independent."
+def _category_assumption(key: Key) -> Finding:
+    text = f"Rows that share a value of the category {cited(key.name)} are independent."
+    return assumption("category", text)
+
+
+def _category_warning(key: Key) -> Finding:
     text = (
-        f"Column {name} may tie rows together. It is taken for a category, so the "
+        f"Column {cited(key.name)} may tie rows together. It is taken for a category, so the "
         "bound says nothing of rows with new values there; for those, use --group (groups=)."
     )
-    return [assumption("category", assumed), warning("category", text)]
+    return warning("category", text)

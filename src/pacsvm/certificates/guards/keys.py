@@ -18,7 +18,7 @@ from pacsvm.data.cells import TextColumn
 from pacsvm.data.names import are_dates, names_a_reply
 
 FEWEST_FOR_STEMS = 16
-MOST_FIELDS = 8  # of a name whose middle is looked at
+MOST_FIELDS = 20  # of a name whose middle is looked at
 _GAP = r"[^\pN\pL]*"
 _WORD, _FIELD = r"(\pN+|\pL+)", r"[\pN\pL]+"  # a field may hold both letters and digits
 
@@ -109,12 +109,12 @@ def _with_an_end_cut(names: Any, word: str) -> Iterator[tuple[Any, Integers]]:
 
 
 def _middles(names: Any, some: list[str]) -> Iterator[tuple[Any, Integers]]:
-    """The same for each field but the first, by itself and with the next."""
+    """The same for each field, by itself and with the next."""
     count = int(np.median([len(re.findall(r"[^\W_]+", name)) for name in some]))
     if not 3 <= count <= MOST_FIELDS:
         return
-    for first in range(1, count - 1):
-        for field in (_FIELD, rf"{_FIELD}[^\pN\pL]+{_FIELD}")[: count - 1 - first]:
+    for first in range(count):
+        for field in (_FIELD, rf"{_FIELD}[^\pN\pL]+{_FIELD}")[: count - first]:
             pattern = rf"^{_GAP}(?:{_FIELD}[^\pN\pL]+){{{first}}}(?P<stem>{field})"
             found = pc.struct_field(pc.extract_regex(names, pattern), [0])
             coded = pc.fill_null(found, "").dictionary_encode()
