@@ -246,3 +246,9 @@ def test_predict_replaces_an_empty_file_and_its_own_output(folder, command, shap
     for keep in (["--keep", "note"], [], []):
         assert command("predict", "out", "new.json", "--out", "own.csv", *keep).status == 0
     assert command("predict", "out", "new.json", "--out", "/dev/null").status == 0
+
+
+def test_predict_keeps_an_output_to_which_the_user_has_added_a_column(folder, command):
+    (folder / "notes.csv").write_text(mine := "line,reviewer_note,prediction\n2,check this,pos\n")
+    assert command("predict", "out", "data.csv", "--out", "notes.csv").status == 2
+    assert (folder / "notes.csv").read_text() == mine

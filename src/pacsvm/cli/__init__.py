@@ -133,7 +133,6 @@ def predict(
         check_writable(out.parent, [out.name])
         results = {folder / name: f"the result's {name}" for name in RESULT_FILES}
         _check_apart([out], {Path(data): "the data", folder: "the classifier", **results})
-        check_holds_nothing_else(out)
     elif keep:
         _remark("Note", ["--keep has no effect without --out."])
     classifier = load(folder)
@@ -146,6 +145,8 @@ def predict(
         classifier.ranges,
     )
     rows = read_unlabelled(data, expected, dialect, keep or ())
+    if out is not None:
+        check_holds_nothing_else(out, rows)
     _remark("Warning", rows.warnings)
     if classifier.certificate_.passed is False:
         _remark("Warning", ["This classifier did not pass its requirements; see its report."])

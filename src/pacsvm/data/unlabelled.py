@@ -46,6 +46,7 @@ class NewRows:
     lines: Integers
     kept: dict[str, list[str]]
     warnings: list[str]
+    column_names: Sequence[str]  # all that the file has
 
 
 def read_unlabelled(
@@ -64,7 +65,8 @@ def read_unlabelled(
         find = table.find if options.has_old_rules else table.find_only
         kept = [table.whole(find(key, "--keep")) for key in keep]
     warnings = [*idle, *table.warnings, *warnings, *_far_outside(X, expected)]
-    return NewRows(X, table.lines, {c.name: c.texts.to_pylist() for c in kept}, warnings)
+    texts = {column.name: column.texts.to_pylist() for column in kept}
+    return NewRows(X, table.lines, texts, warnings, table.names)
 
 
 def _sparse_features(rows: SparseRows, expected: Expected) -> tuple[Any, list[str]]:

@@ -26,17 +26,20 @@ def predictions_csv(rows: NewRows, labels: Sequence[Value]) -> str:
     return csv_text([[first, *kept, last], *records])
 
 
-def check_holds_nothing_else(out: Path) -> None:
+def check_holds_nothing_else(out: Path, rows: NewRows) -> None:
     """Refuse to replace a file that has content, unless `predict` wrote it."""
-    if out.is_file() and not is_stream(out) and out.stat().st_size and not _is_our_output(out):
+    has_content = out.is_file() and not is_stream(out) and out.stat().st_size
+    if has_content and not _is_our_output(out, rows.column_names):
         raise ValueError(
             f"--out would overwrite {out}, which is no earlier output of `pacsvm predict`; name "
             "another file, or remove that one first"
         )
 
 
-def _is_our_output(path: Path) -> bool:
-    """A user's table may have the same header, so the numbers of the lines are checked too."""
+def _is_our_output(path: Path, column_names: Sequence[str]) -> bool:
+    """Its lines' numbers rise, and it has no column that --keep could not copy from the data."""
+    kept = csv_text([unique_names([_LINE, _PREDICTION, *column_names])])
+    known = next(csv.reader(kept.splitlines(keepends=True)))
     usual_limit = csv.field_size_limit(_LONGEST_CELL)  # a kept column may hold long texts
     try:
         with path.open(encoding="utf-8", newline="") as file:
@@ -49,7 +52,7 @@ def _is_our_output(path: Path) -> bool:
                 if len(row) != len(header) or int(row[0]) <= last_line:
                     return False
                 last_line = int(row[0])
-            return header[-1] == _PREDICTION
+            return header[-1] == _PREDICTION and set(header) <= set(known)
     except (ValueError, csv.Error):  # not text, not a table, or no number
         return False
     finally:
