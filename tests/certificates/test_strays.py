@@ -57,7 +57,7 @@ def test_a_bound_is_no_better_than_under_any_reading_of_the_strays(
 
 def test_a_true_limit_on_the_cost_is_not_refuted_by_pricing_a_stray_at_its_dearest():
     truth = ["ill", "well"] * 300
-    answers = ["flu", "well"] * 100 + truth[200:]  # each costs 1, unless it means well
+    answers = ["flu"] * 100 + truth[100:]  # each costs 1, unless it means well
     options = {"costs": {("ill", "well"): 10}}
     found = pacsvm.certify_predictions(truth, answers, require={"cost": 0.2}, **options)
     assert found.status == "undecided"

@@ -130,14 +130,14 @@ def rest_of(
         return None
     chosen = list(rows)[place]
     del rows[chosen]
-    alike = [] if are_stated else [label for label in rows if _resembles(str(label), str(chosen))]
+    alike = [] if are_stated else [label for label in rows if resembles(str(label), str(chosen))]
     return Rest(chosen, dict(rows.most_common()), alike)
 
 
-def _resembles(label: str, name: str) -> bool:
+def resembles(label: str, name: str) -> bool:
     """Whether the label is that name with other words, none of which denies it.
 
-    >>> [_resembles(label, "ill") for label in ("Ill (confirmed)", "not ill", "still", "ill?")]
+    >>> [resembles(label, "ill") for label in ("Ill (confirmed)", "not ill", "still", "ill?")]
     [True, False, False, True]
     """
     label = "".join(one for one in label if unicodedata.category(one) != "Cf")  # the invisible

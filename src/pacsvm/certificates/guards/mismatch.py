@@ -21,7 +21,7 @@ from pacsvm.data.dataset import Dataset
 from pacsvm.data.labels import loosely
 from pacsvm.data.names import fold
 
-LABEL_CODES = ("unlabelled", "backwards_scores", "renumbered_classes", "other_spelling")
+LABEL_CODES = ("unlabelled", "backwards_scores", "renumbered_classes", "other_spelling", "synonym")
 MOST_CLASSES, FEWEST_ROWS = 1000, 20
 _UNLABELLED = re.compile(r"-1(\.0)?|-100|-9+|\d+:\?|unlabell?ed|unknown", re.IGNORECASE)
 

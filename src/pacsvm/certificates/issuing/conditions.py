@@ -7,6 +7,7 @@ import numpy as np
 
 from pacsvm.certificates.claims.evidence import Evidence
 from pacsvm.certificates.guards.mismatch import spelling_notes
+from pacsvm.certificates.guards.synonyms import synonyms
 from pacsvm.certificates.sources.source import Evaluation, Split
 from pacsvm.certificates.thresholds.selection import Selection
 from pacsvm.core.findings import Finding, assumption, doubt, warning
@@ -55,6 +56,7 @@ def conditions_of(dataset: Dataset, split: Split, evaluation: Evaluation) -> Ite
             "class's recall, and says nothing of false alarms or precision.",
         )
     yield from spelling_notes(dataset)
+    yield from synonyms(dataset, evidence, request.require)
     yield from _without_a_threshold(split, evaluation)
     if dataset.rest is not None:
         yield from _of_merged_classes(dataset.rest, evidence)

@@ -22,6 +22,10 @@ def context_of(evidence: Evidence, claims: Sequence[Claim], abstain: object) -> 
         text = _costs_in_words(evidence.costs, evidence.labels, abstain)
         if np.any(evidence.answers >= len(evidence.labels)):
             text += " An answer that is no class costs as much as the dearest mistake for its row."
+        if evidence.rival_answers is not None and np.any(
+            evidence.rival_answers >= len(evidence.labels)
+        ):
+            text += " A rival's answer that is no class costs as little as the cheapest mistake."
         yield assumption(COSTS, text)
     if evidence.may_abstain:
         yield from _unanswered(evidence, claims)

@@ -26,6 +26,13 @@ from pacsvm.core.progress import Progress, silent
 from pacsvm.data.cells import cited
 from pacsvm.data.dataset import Dataset
 
+# Of two findings about the same answers, the more exact one stays.
+_EXPLAINED_BY = {
+    "renumbered_classes": ("other_spelling",),
+    "synonym": ("other_spelling", "renumbered_classes", "answer_by_another_name"),
+    "rivals_synonym": ("rivals_spelling",),
+}
+
 
 def issue(
     source: Source[Any], dataset: Dataset, request: Request, progress: Progress = silent
@@ -97,8 +104,8 @@ def _check(
             dataset, request.repeats_are_real, bool(request.prevalence), is_given, harmless, gate
         )
     findings = [*of_the_rows, *evaluation.findings, *conditions_of(dataset, split, evaluation)]
-    if any(one.code == "other_spelling" for one in findings):  # which explains those errors
-        findings = [one for one in findings if one.code != "renumbered_classes"]
+    codes = {one.code for one in findings}
+    findings = [one for one in findings if codes.isdisjoint(_EXPLAINED_BY.get(one.code, ()))]
     return [
         *(_unless_harmless(one, harmless) for one in dict.fromkeys(findings)),
         *dataset.findings,

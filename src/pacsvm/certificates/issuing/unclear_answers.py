@@ -12,8 +12,8 @@ def depends_on_the_reading(claim: Claim, refuter: Refuter) -> str | None:
     evidence, start = refuter.parts[claim.part], "is not shown, nor shown to be false: "
     if refuter.refutes(claim):
         return (
-            f"{start}the observed {claim.observed:.4f} may come from the spellings that the "
-            "warning names. If they mean the same class, say so with --map"
+            f"{start}the observed {claim.observed:.4f} may come from the labels that the "
+            "warning names. If an answer means another class than it reads as, say so with --map"
         )
     answers = [one for one in (evidence.answers, evidence.rival_answers) if one is not None]
     has_strays = any((one >= len(evidence.labels)).any() for one in answers)
