@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -109,14 +109,17 @@ def _with_an_end_cut(names: Any, word: str) -> Iterator[tuple[Any, Integers]]:
 
 
 def _middles(names: Any, some: list[str]) -> Iterator[tuple[Any, Integers]]:
-    """The same for each field, by itself and with the next."""
+    """The same for each field, by itself and with the next one that varies."""
     count = int(np.median([len(re.findall(r"[^\W_]+", name)) for name in some]))
     if not 3 <= count <= MOST_FIELDS:
         return
-    for first in range(count):
-        for field in (_FIELD, rf"{_FIELD}[^\pN\pL]+{_FIELD}")[: count - first]:
-            pattern = rf"^{_GAP}(?:{_FIELD}[^\pN\pL]+){{{first}}}(?P<stem>{field})"
-            found = pc.struct_field(pc.extract_regex(names, pattern), [0])
-            coded = pc.fill_null(found, "").dictionary_encode()
-            if FEWEST_FOR_STEMS / 2 <= len(coded.dictionary) < len(names):
-                yield coded.dictionary, coded.indices.to_numpy()
+    # Padded, so that every name has each of those fields.
+    spaced = pc.utf8_ltrim(pc.replace_substring_regex(names, r"[^\pN\pL]+", "_"), "_")
+    lists = pc.split_pattern(pc.binary_join_element_wise(spaced, "_" * count, ""), "_")
+    fields = [pc.list_element(lists, place) for place in range(count)]
+    varied = [one for one in fields if pc.count_distinct(one).as_py() > 1]
+    pairs = (pc.binary_join_element_wise(*pair, "_") for pair in pairwise(varied))
+    for stems in chain(varied, pairs):
+        coded = pc.utf8_trim(stems, "_").dictionary_encode()
+        if FEWEST_FOR_STEMS / 2 <= len(coded.dictionary) < len(names):
+            yield coded.dictionary, coded.indices.to_numpy()
