@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
@@ -29,14 +29,24 @@ def total_lines(
     A total is sure if it is named like one, and adds up. ``outcomes`` are the places of the truth
     and the answers among the ``columns``, and a line that is left out already has the count 0.
     """
-    is_total = np.zeros(len(counts), dtype=bool)
-    kinds = _TOTAL, _MAY_BE_TOTAL, _BLANK
-    for patterns in (some for size in (3, 2, 1) for some in combinations(kinds, size)):
-        marks = [_named(column, patterns, counts) for column in columns]
-        for tried in (marks, [m if p in outcomes else m & False for p, m in enumerate(marks)]):
-            if not is_total.any() and _adds_up(columns, outcomes, counts, tried):
-                is_total = np.any(tried, axis=0)
-    return is_total, list(_doubts(columns, outcomes, np.where(is_total, 0, counts)))[:1]
+    is_total = _sure_totals(columns, outcomes, counts)
+    doubts = _doubts(columns, outcomes, np.where(is_total, 0, counts))
+    return is_total, list(islice(doubts, 1))
+
+
+def _sure_totals(columns: Sequence[Column], outcomes: Sequence[int], counts: Integers) -> Mask:
+    """Try all the kinds of name together, and then fewer, until the marked lines add up."""
+    kinds = [
+        np.array([_named(column, pattern, counts) for column in columns])
+        for pattern in (_TOTAL, _MAY_BE_TOTAL, _BLANK)
+    ]
+    is_outcome = np.isin(np.arange(len(columns)), outcomes)[:, None]
+    for chosen in (some for size in (3, 2, 1) for some in combinations(kinds, size)):
+        marks = np.any(chosen, axis=0)
+        for tried in (marks, marks & is_outcome):
+            if _adds_up(columns, outcomes, counts, list(tried)):
+                return np.asarray(tried.any(axis=0))
+    return np.zeros(len(counts), dtype=bool)
 
 
 def _doubts(
@@ -45,9 +55,9 @@ def _doubts(
     for number, column in enumerate(columns):
         codes, spellings = column.coded
         sums = np.bincount(codes, counts, len(spellings))
-        suspects = set(codes[_named(column, (_TOTAL,), counts)].tolist())
+        suspects = set(codes[_named(column, _TOTAL, counts)].tolist())
         # A total need not add up, as when small cells are withheld. ALL is also a leukaemia.
-        named = set(codes[_named(column, (_SUM,), counts)].tolist())
+        named = set(codes[_named(column, _SUM, counts)].tolist())
         if number in outcomes:
             named = {place for place in named if spellings[place] != "ALL"}
         else:
@@ -91,12 +101,12 @@ def _subtotals(column: Column, outcomes: Sequence[Column], counts: Integers) -> 
     return set(values[is_a_sum & (filled >= _FEWEST_CELLS)].tolist())
 
 
-def _named(column: Column, patterns: Sequence[re.Pattern[str]], counts: Integers) -> Mask:
+def _named(column: Column, pattern: re.Pattern[str], counts: Integers) -> Mask:
     """A column that has just one value, as after --where, holds no totals."""
     codes, spellings = column.coded
     if len(np.unique(codes[counts > 0])) < 2:
         return np.zeros(len(codes), dtype=bool)
-    names = [c for c in spellings if any(one.fullmatch(words_of(c)) for one in patterns)]
+    names = [cell for cell in spellings if pattern.fullmatch(words_of(cell))]
     return _holding(column, names, counts)
 
 
