@@ -23,20 +23,19 @@ _MOST_NAMED = 30
 
 
 def synonyms(dataset: Dataset, rows: Evidence, required: Collection[str]) -> Iterator[Finding]:
+    if not required:
+        return
     names = list(dict.fromkeys(compared_in(name) or name for name in required))
     for name in names:
         if name.partition(":")[0] in ("precision", "selected", "f1"):
             yield from _named_alike(dataset, str(rows.labels[class_in(name, rows)]))
     rest = None if rows.rest is None else rows.labels[rows.rest]
-    if names and (
-        pairs := _going_with_a_class(dataset.predicted, dataset.answer_names, dataset, rest)
-    ):
+    if pairs := _going_with_a_class(dataset.predicted, dataset.answer_names, dataset, rest):
         yield warning("synonym", f"Check the labels: the answer {_in_words(pairs)}")
     if {"gain", "saving"}.isdisjoint(names):
         return
-    if pairs := _going_with_a_class(
-        dataset.rival_answers, dataset.rival_answer_names, dataset, rest
-    ):
+    pairs = _going_with_a_class(dataset.rival_answers, dataset.rival_answer_names, dataset, rest)
+    if pairs:
         yield doubt("rivals_synonym", f"the rival's answer {_in_words(pairs)}", dataset.rival_name)
 
 
